@@ -1,0 +1,164 @@
+"""Run a solver on a maze at full speed."""
+
+import inspect
+import reprlib
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from .depth import recursion_limit, run_deep
+from .maze import FOUR, Cell, Maze, MazeError, Path, Solver, as_cell, checked_maze, counted
+from .solvers import backtrack, bfs, every_path, recursive_dfs, stack_dfs
+
+SOLVERS: dict[str, Solver] = {
+    solver.__name__: solver for solver in (stack_dfs, recursive_dfs, bfs, backtrack)
+}
+CALLS_PER_CELL = 3  # a recursive call, and a helper or a generator between one and the next
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """What a solver found. `path` is 0-based, or None."""
+
+    maze: Maze
+    path: Path | None
+    solver: str = "path"
+
+    @property
+    def length(self) -> int | None:
+        """The number of moves."""
+        return None if self.path is None else len(self.path) - 1
+
+    @cached_property
+    def summary(self) -> str:
+        if self.path is not None:
+            return describe_path(self.maze, self.path)
+        for name, cell in [("start", self.maze.start), ("goal", self.maze.goal)]:
+            if not self.maze.is_open(cell):
+                return f"no path: the {name} is a wall"
+        if self.solver not in SOLVERS and solve(self.maze).path:
+            return "no path, although there is one"
+        if set(self.maze.moves) == set(FOUR) and solve(self.maze.replace(moves=8)).path:
+            return "no path with 4 directions, but there is one with 8"
+        return "no path"
+
+    def __repr__(self) -> str:
+        return f"<{self.solver}: {self.summary}>"
+
+    def _repr_png_(self) -> bytes:
+        from .plots import picture  # only a notebook asks, so only a notebook loads matplotlib
+
+        return picture(self)
+
+
+def solve(maze: Maze, solver: Solver | str = bfs) -> Result:
+    """Run a solver, with as much room for recursion as the maze needs.
+
+    >>> solve(Maze([[0, 1], [0, 0]]), bfs).path
+    [(0, 0), (1, 0), (1, 1)]
+    """
+    maze, solver = checked_maze(maze), checked_solver(solver)
+    if solver is every_path:
+        raise MazeError("solve gives one path. For all of them, loop over all_paths(maze).")
+    arguments = maze.arguments()
+    calls = CALLS_PER_CELL * maze.grid.size
+    if solver in SOLVERS.values():  # these call themselves directly, which needs no C stack
+        with recursion_limit(sys.getrecursionlimit() + calls):
+            return Result(maze, solver(*arguments), solver.__name__)
+    found = run_deep(lambda: solver(*arguments), calls)
+    return Result(maze, as_path(found), name_of(solver))
+
+
+def all_paths(maze: Maze, limit: int | None = 10_000_000) -> Iterator[Path]:
+    """Every path that repeats no cell, each found when you ask for it.
+
+    Their number explodes, so the search gives up with a MazeError once the cells it has
+    entered and the cells of the paths it has reported add up to `limit`.
+
+    >>> list(all_paths(Maze([[0, 0], [0, 0]])))
+    [[(0, 0), (1, 0), (1, 1)], [(0, 0), (0, 1), (1, 1)]]
+    """
+    grid, start, goal, moves = checked_maze(maze).arguments()
+    work = found = 0
+
+    class CountedMoves(tuple[Cell, ...]):
+        def __iter__(self) -> Iterator[Cell]:  # once for each cell entered
+            nonlocal work
+            work += 1
+            if limit is not None and work > limit:
+                raise MazeError(
+                    f"all_paths gave up after {counted(found, 'path')}: this maze has too many "
+                    "routes. Take the first few with itertools.islice, or pass limit=None."
+                )
+            return iter(moves)
+
+    for path in every_path(grid, start, goal, CountedMoves(moves)):
+        work, found = work + len(path), found + 1
+        yield path
+
+
+def checked_solver(solver: Any, arguments: int = 4) -> Solver:
+    """The function to run, given a function or the name of one of ours."""
+    if solver is all_paths or solver == "all_paths":
+        return every_path
+    function: Any = SOLVERS.get(solver) if isinstance(solver, str) else solver
+    if not callable(function):
+        raise MazeError(
+            f"A solver is a function, given without brackets, or one of {', '.join(SOLVERS)}. "
+            f"This is {reprlib.repr(solver)}."
+        )
+    checked: Solver = function
+    if checked not in SOLVERS.values():
+        try:
+            inspect.signature(checked).bind(*[None] * arguments)
+        except TypeError as error:
+            wanted = "(grid, start, goal, moves)" if arguments == 4 else f"{arguments} arguments"
+            raise MazeError(f"{name_of(checked)} must take {wanted}: {error}.") from None
+    return checked
+
+
+def name_of(solver: Solver) -> str:
+    return "all_paths" if solver is every_path else getattr(solver, "__name__", "solver")
+
+
+def as_path(answer: Any) -> Path | None:
+    """A solver's answer as a list of tuples. An empty list also means no path."""
+    try:
+        return None if answer is None else [as_cell(cell) for cell in answer] or None
+    except (TypeError, ValueError):
+        raise MazeError(
+            f"A solver returns a list of (row, col) cells, or None, not {reprlib.repr(answer)}."
+        ) from None
+
+
+def path_fault(maze: Maze, path: Path, ring: int = 0) -> str | None:
+    """Why these cells are not a way from start to goal, if they are not.
+
+    Cells are named as code inside a ring of this width sees them.
+    """
+
+    def named(cell: Cell) -> Cell:
+        return cell[0] + ring, cell[1] + ring
+
+    if path[0] != maze.start:
+        return f"it begins at {named(path[0])}, not at the start {named(maze.start)}"
+    if path[-1] != maze.goal:
+        return f"it ends at {named(path[-1])}, not at the goal {named(maze.goal)}"
+    rows, cols = maze.grid.shape
+    for row, col in path:
+        if not (0 <= row < rows and 0 <= col < cols):
+            return f"{named((row, col))} is outside the maze"
+        if maze.grid[row, col]:
+            return f"{named((row, col))} is a wall"
+    for here, there in pairwise(path):
+        if (there[0] - here[0], there[1] - here[1]) not in maze.moves:
+            return f"{named(here)} to {named(there)} is not one move"
+    return None
+
+
+def describe_path(maze: Maze, path: Path, ring: int = 0) -> str:
+    fault = path_fault(maze, path, ring)
+    return f"a broken path: {fault}" if fault else f"a path of {counted(len(path) - 1, 'move')}"
