@@ -1,10 +1,13 @@
-"""A progress bar that appears only when the work turns out to be long."""
+"""Signs of progress, which appear only when the work turns out to be long."""
 
 import sys
-from collections.abc import Iterable
-from typing import TypeVar
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 T = TypeVar("T")
+PATIENCE = 3  # seconds
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
@@ -12,4 +15,25 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterab
 
     # In a notebook, standard error is shown in red and makes nbgrader fail the cell.
     stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    return tqdm(items, label, total, leave=False, file=stream, ascii=True, delay=2)
+    return tqdm(items, label, total, leave=False, file=stream, ascii=True, delay=PATIENCE)
+
+
+@contextmanager
+def working(label: str) -> Iterator[None]:
+    """A running clock, for work that cannot say how far along it is."""
+    done = threading.Event()
+
+    def tick() -> None:
+        if not done.wait(0.5):
+            clock: Any = progress(iter(lambda: done.wait(0.5), True), label)
+            clock.bar_format = "{desc}: {elapsed}"
+            for _ in clock:
+                pass
+
+    ticker = threading.Thread(target=tick, daemon=True)
+    ticker.start()
+    try:
+        yield
+    finally:
+        done.set()
+        ticker.join()

@@ -121,7 +121,8 @@ def checked_solver(solver: Any, arguments: int = 4) -> Solver:
 
 
 def name_of(solver: Solver) -> str:
-    return "all_paths" if solver is every_path else getattr(solver, "__name__", "solver")
+    function = getattr(solver, "func", solver)  # inside a functools.partial
+    return "all_paths" if solver is every_path else getattr(function, "__name__", "solver")
 
 
 def as_path(answer: Any) -> Path | None:

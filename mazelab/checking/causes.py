@@ -1,0 +1,199 @@
+"""Name the likely cause of a failure, but only one that an experiment or a recording bears out.
+
+Each cause says what the code does. None says what to write instead.
+"""
+
+import inspect
+import re
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+from ..maze import DIRECTION_NAMES, Cell, Maze, MazeError, Path
+from ..recording.guard import Stopped
+from ..recording.story import Event
+from ..recording.trace import Trace
+from ..solving import as_path, path_fault, solve
+from .examiner import Examiner, Failure, Fault
+from .tasks import AllPaths, Like, ShortestPath
+
+
+class Evidence:
+    def __init__(self, examiner: Examiner, failure: Failure) -> None:
+        self.examiner, self.failure, self.maze = examiner, failure, failure.maze
+        self.passed = list(examiner.passed)
+        self.trace: Trace | None = examiner.trace(self.maze)
+        self.endless = isinstance(failure.error, Stopped | RecursionError | Fault)
+        self.path: Path | None = None
+        with suppress(MazeError):
+            self.path = as_path(failure.answer)
+        self.gave_up = "found no path" in failure.problem
+
+    def likely_cause(self) -> str | None:
+        kinds = [self._kept_state(), self._from_the_recording()]
+        if not isinstance(self.examiner.task, Like):  # whose answers may mean anything
+            kinds[1:1] = [self._from_the_path()]
+            kinds.append(self._from_other_mazes())
+        return next((cause for causes in kinds for cause in causes), None)
+
+    def _is_right_on(self, maze: Maze) -> bool:
+        return self.examiner.attempt(maze.replace(moves=self.maze.moves)) is None
+
+    @cached_property
+    def _takes_a_step(self) -> bool:
+        return self._is_right_on(Maze(["00"])) and self._is_right_on(Maze(["0", "0"]))
+
+    def _kept_state(self) -> Iterator[str]:
+        if self.trace and (names := _outliving_containers(self.examiner, self.trace)):
+            yield f"`{names[0]}` outlives each call, and still holds what earlier calls put in it."
+        earlier = [maze for maze in self.passed if solve(maze).path][:3]
+        if any(map(self.examiner.attempt, earlier)):
+            yield "Something is kept between calls: a maze that it got right earlier now goes wrong."
+
+    def _from_the_path(self) -> Iterator[str]:
+        maze, path = self.maze, self.path
+        if not path:
+            return
+        for name, cell in [("start", maze.start), ("goal", maze.goal)]:
+            if not maze.is_open(cell) and cell in path and self._is_right_on(Maze(["0100"])):
+                yield f"The {name} is a wall here, and the search does not notice."
+        if not path_fault(maze, path):
+            return
+        if not path_fault(maze, path[::-1]):
+            yield "The path is right but backwards."
+        if not path_fault(maze, [maze.start, *path]):
+            yield "The path is right except that the start is left out."
+        if not path_fault(maze, [*path, maze.goal]):
+            yield "The path is right except that the goal is left out."
+        if not path_fault(maze, [(col, row) for row, col in path]):
+            yield "The path would be right with rows and columns swapped."
+        if not path_fault(maze, [(row - 1, col - 1) for row, col in path]):
+            yield "Every cell is one too far down and right, as if still inside a ring of walls."
+        if all(map(maze.is_open, path)) and path[0] == maze.start and _hides_a_path(maze, path):
+            yield "A real path is in there, mixed with cells that were tried and led nowhere."
+
+    def _from_the_recording(self) -> Iterator[str]:
+        trace, task, maze = self.trace, self.examiner.task, self.maze
+        visits = trace.visits() if trace else []
+        if any(min(cell) < 0 for cell in [*(self.path or ()), *visits]):
+            yield "It steps to index -1. Python reads that as the last row or column, with no error."
+        if not trace:
+            return
+        if trace.shares_rows:
+            yield "All the rows of a 2-D list are one and the same list, so one mark fills a column."
+        last_route = trace.route_to(trace.event_at(trace.last)["node"])
+        if self.endless and len(set(last_route)) < len(last_route) - 2:
+            yield "It walks in circles: nothing stops it going back to a cell that it has visited."
+        too_long = isinstance(task, ShortestPath) and self.path and not path_fault(maze, self.path)
+        if trace.kind == "queue" and (too_long or self.endless) and _queued_twice(trace):
+            yield "A cell joins the queue more than once: it is not yet marked while it waits."
+        if too_long and trace.kind == "stack":
+            yield "It takes the newest waiting cell first, so it goes deep instead of layer by layer."
+        if isinstance(task, AllPaths) and not self.failure.error:
+            if "is empty" in self.failure.problem:
+                yield "A path was emptied after it was recorded: the search went on using that list."
+            marks, unmarks = (len(trace.stops(kind)) for kind in (Event.MARK, Event.UNMARK))
+            if marks and not unmarks and "It found" in self.failure.problem:
+                yield "A cell stays marked after the search leaves it, so no other path can use it."
+        if self.gave_up and not trace.kind and maze.goal in visits[1:]:
+            yield "It does reach the goal, but the news is lost on the way back up the calls."
+        if self.gave_up and len(visits) > 1 and self._never_forks(trace):
+            yield "From each cell it tries one neighbour only, and never comes back for the others."
+
+    def _never_forks(self, trace: Trace) -> bool:
+        children = Counter(trace.nodes["parent"].tolist())
+        seen = set(trace.visits())
+        missed = {
+            move
+            for row, col in trace.visits()[:-1]
+            for move in self.maze.moves
+            if self.maze.is_open(cell := (row + move[0], col + move[1])) and cell not in seen
+        }
+        one_way = max(children.values()) == 1 and self.maze.goal not in seen
+        return one_way and bool(missed) and not missed & self._missing_moves
+
+    @cached_property
+    def _missing_moves(self) -> set[Cell]:
+        """The moves that it fails to make when nothing else is needed."""
+        missing = set()
+        for d_row, d_col in self.maze.moves:
+            grid = np.ones((abs(d_row) + 1, abs(d_col) + 1))
+            start = max(-d_row, 0), max(-d_col, 0)
+            goal = start[0] + d_row, start[1] + d_col
+            grid[start] = grid[goal] = 0
+            if self.examiner.classic or not self._is_right_on(Maze(grid, start, goal)):
+                missing.add((d_row, d_col))
+        if self.examiner.classic:  # its endpoints are fixed, so see which moves it has ever needed
+            missing = {move for move in missing if not _needed_by_any(move, self.passed)}
+        return missing
+
+    def _from_other_mazes(self) -> Iterator[str]:
+        maze, missing = self.maze, self._missing_moves
+        rest = [move for move in maze.moves if move not in missing]
+        if missing and rest and self.failure.expected and not self.failure.error:
+            needed = [move for move in maze.moves if move in missing and _needed_by_any(move, [maze])]
+            if len(missing) <= len(rest) and needed and self._is_right_on(Maze(["0"])):
+                yield f"It never seems to move {DIRECTION_NAMES.get(needed[0], needed[0])}."
+        if maze.start == maze.goal and maze.is_open(maze.start) and self._takes_a_step:
+            yield "The start is the goal here, so the path is that one cell."
+        squares = Maze(["00", "00"]), Maze(["000"] * 3)
+        if maze.grid.shape[0] != maze.grid.shape[1] and all(map(self._is_right_on, squares)):
+            if not self._is_right_on(Maze(["00"])) and not self._is_right_on(Maze(["0", "0"])):
+                yield "It copes with open square mazes but not with oblong ones: rows and columns may be mixed up."
+        if max(maze.grid.shape) > 10 and not self.endless:
+            yield "It is right on every smaller maze tried, so look for a limit that depends on size."
+
+
+def _needed_by_any(move: Cell, mazes: list[Maze]) -> bool:
+    for maze in mazes:
+        others = [other for other in maze.moves if other != move]
+        if others and solve(maze).path and not solve(maze.replace(moves=others)).path:
+            return True
+    return False
+
+
+def _hides_a_path(maze: Maze, cells: Path) -> bool:
+    """Do some of these cells, in this order, lead from start to goal?"""
+    reached = {maze.start}
+    for row, col in cells:
+        if any((row - d_row, col - d_col) in reached for d_row, d_col in maze.moves):
+            reached.add((row, col))
+    return maze.goal in reached and maze.start != maze.goal
+
+
+def _queued_twice(trace: Trace) -> bool:
+    """Did a cell join the queue again before its first visit?"""
+    first_visit: dict[Cell, int] = {}
+    for row, col, born, visited in zip(
+        *(trace.nodes[name].tolist() for name in ("row", "col", "born", "visited")), strict=True
+    ):
+        if born < first_visit.get((row, col), -1):
+            return True
+        first_visit.setdefault((row, col), visited)
+    return False
+
+
+def _outliving_containers(examiner: Examiner, trace: Trace) -> list[str]:
+    """Defaults and outer variables that are not empty, and that the code adds to but never clears."""
+    solver = inspect.unwrap(examiner.solver)
+    if not inspect.isfunction(solver):
+        return []
+    codes = {code for code, _ in trace.places}
+    functions = [f for f in [solver, *solver.__globals__.values()] if inspect.isfunction(f)]
+    names = []
+    for function in (function for function in functions if function.__code__ in codes):
+        with suppress(OSError, ValueError):  # no source, or a variable that is not yet assigned
+            text = inspect.getsource(function)
+            parameters = inspect.signature(function).parameters
+            outer = {n: v for n, v in function.__globals__.items() if n not in parameters}
+            outer |= inspect.getclosurevars(function).nonlocals
+            body = text.split(":\n", 1)[-1]
+            for name, value in (outer | {n: p.default for n, p in parameters.items()}).items():
+                if isinstance(value, list | set | dict | deque) and value and name.isidentifier():
+                    grows = re.search(rf"\b{name}(\.(add|append)\(|\[.*\] = )", body)
+                    fresh = re.search(rf"\b{name}(\.clear\(| = |, [\w, ]+ = |: .* = )", body)
+                    names += [name] if grows and not fresh else []
+    return names

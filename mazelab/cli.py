@@ -1,0 +1,208 @@
+"""The `mazelab` command. Each subcommand imports what it needs, so that `judge` starts quickly."""
+
+import argparse
+import io
+import json
+import os
+import re
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .classic import PROGRAMS, judge
+from .files import replacing
+from .maze import FOUR, READING, Cell, MazeError, checked_moves, counted
+from .solving import SOLVERS, Result, solve
+
+OK, NO, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+CHECKS = "path", "shortest", "all-paths"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    args, extra = parser.parse_known_args(argv)
+    if extra and args.run is not _lab:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    args.for_jupyter = extra
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe could not take backtrack's words
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        return int(args.run(args))
+    except BrokenPipeError:  # as after `| head`; without this, Python complains again on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return OK
+    except (MazeError, OSError, MemoryError) as error:
+        print(f"mazelab: {str(error) or 'there is not enough memory for this.'}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("mazelab: interrupted.", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="mazelab", description="Learn maze search.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Any) -> Any:
+        name = run.__name__.strip("_")
+        sub = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+        sub.set_defaults(run=run)
+        return sub.add_argument
+
+    add = command(_lab)
+    add("folder", nargs="?", type=Path, default="mazelab-course", metavar="DIR")
+    add("--copy-only", action="store_true", help="do not start JupyterLab")
+
+    add = command(_judge)
+    add("program", choices=PROGRAMS)
+
+    add = command(_solve)
+    add("file", metavar="FILE", help="a maze, or - for standard input")
+    add("--algorithm", type=lambda name: name.replace("-", "_"), choices=SOLVERS, default="bfs")
+    add("--moves", type=int, choices=[4, 8])
+    add("--start", type=_cell, metavar="ROW,COL", help="counted from 0")
+    add("--goal", type=_cell, metavar="ROW,COL")
+    add("--wall", metavar="SYMBOLS", help="the symbols that are walls")
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--out", type=Path, metavar="PICTURE", help="also draw it, as .png, .svg or .pdf")
+
+    add = command(_check)
+    add("file", nargs="?", type=Path, metavar="FILE", help="a Python file with a solver in it")
+    add("--function", metavar="NAME", help="which function, if the file has several")
+    add("--program", metavar="COMMAND", help='instead of FILE: ./a.out, or "java Main"')
+    add("--as", dest="role", choices=[*CHECKS, *PROGRAMS], help="what it should do")
+    add("--moves", type=int, choices=[4, 8], help="try only this many directions")
+    add("--timeout", type=float, default=2, metavar="SECONDS", help="for a program, on one maze")
+    add("--out", type=Path, metavar="PAGE.html", help="save the player of a failing function")
+
+    add = command(_export)
+    add("folder", type=Path, metavar="NOTEBOOKS")
+    add("--to", type=Path, required=True, metavar="DIR")
+    return parser
+
+
+def _cell(text: str) -> Cell:
+    try:
+        row, col = map(int, text.strip("()[] ").replace(",", " ").split())
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write a cell as ROW,COL, not {text!r}") from None
+    return row, col
+
+
+def _lab(args: argparse.Namespace) -> int:
+    """Copy any missing lessons into DIR and open JupyterLab there. Other options go to Jupyter."""
+    from .course import copy_missing, open_lab
+
+    print(f"Copied {counted(copy_missing(args.folder), 'notebook')} to {args.folder}.", flush=True)
+    if not args.copy_only:
+        open_lab(args.folder, args.for_jupyter)
+    return OK
+
+
+def _judge(args: argparse.Namespace) -> int:
+    """Stand in for a classic program, on standard input and output."""
+    given: Any = sys.stdin.buffer
+    lines = io.TextIOWrapper(given, json.detect_encoding(given.peek(4)), errors="replace")
+    for answer in judge(PROGRAMS[args.program], lines):
+        print(answer, flush=True)
+    return OK
+
+
+def _solve(args: argparse.Namespace) -> int:
+    """Print a maze with its path. Exits with 0 for a path, 1 for none and 2 for bad input."""
+    from .progress import working
+    from .readers import MAX_BYTES, load, parse
+
+    if args.out and args.out.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise MazeError(f"--out takes a .png, .svg or .pdf file, not {args.out}.")
+    if args.out and args.out.exists() and args.file != "-" and args.out.samefile(args.file):
+        raise MazeError("--out would overwrite the maze itself. Choose another name.")
+    options = args.start, args.goal, args.moves, args.wall
+    try:
+        if args.file == "-":
+            maze = parse(sys.stdin.buffer.read(MAX_BYTES + 1), *options)
+        else:
+            with working("Reading"):
+                maze = load(args.file, *options)
+    except MazeError as error:  # its advice names Python's arguments
+        advice = re.sub(r"(start|goal)=\(row, col\)", r"--\1 ROW,COL", str(error))
+        raise MazeError(advice.replace("wall=", "--wall ")) from None
+    with working("Solving"):
+        result = solve(maze, args.algorithm)
+        text = _as_json(result) if args.json else _as_drawing(result)
+    if args.out:
+        from .plots import figure_of
+
+        with working("Drawing"), replacing(args.out) as file:
+            figure_of(result).savefig(file, format=args.out.suffix[1:].lower())
+    print(text, flush=True)
+    return OK if result.path else NO
+
+
+def _as_json(result: Result) -> str:
+    maze = result.maze
+    about = {"shape": maze.grid.shape, "start": maze.start, "goal": maze.goal, "moves": maze.moves}
+    found = {"path": result.path, "length": result.length, "summary": result.summary}
+    return json.dumps({"algorithm": result.solver, **about, **found})
+
+
+def _as_drawing(result: Result) -> str:
+    maze = result.maze
+    symbols = np.frombuffer(b".#", np.uint8)[maze.grid]
+    if result.path:
+        symbols[tuple(np.transpose(result.path))] = ord("*")
+    symbols[maze.goal], symbols[maze.start] = ord("G"), ord("S")
+    rows = (row.tobytes().decode() for row in symbols)
+    return "\n".join([*rows, f"{result.solver}: {result.summary}"])
+
+
+def _check(args: argparse.Namespace) -> int:
+    """Check a Python solver, or a classic program. Exits with 0 if it is right and 1 if not."""
+    from .checking.check import verdict
+    from .checking.examiner import Examiner
+    from .checking.programs import ProgramExaminer
+    from .checking.scripts import solver_in
+    from .checking.tasks import TASKS
+
+    classic = PROGRAMS.get(args.role)
+    rules: list[Any] = [classic.moves] if classic else [FOUR, READING]
+    rules = [checked_moves(args.moves)] if args.moves else rules
+    if bool(args.file) == bool(args.program):
+        raise MazeError("check takes either a Python FILE or --program COMMAND.")
+    if args.file:
+        solver = solver_in(args.file, args.function)
+        kind = {"bfs": "shortest"}.get(args.role, args.role)
+        failed = verdict(Examiner(solver, TASKS.get(kind, TASKS["path"])), solver.__name__, rules)
+    elif classic:
+        if not args.timeout > 0:
+            raise MazeError("--timeout is a number of seconds above 0.")
+        if os.path.isfile(args.program):
+            command = [os.path.abspath(args.program)]
+        else:  # backslashes are part of Windows paths, not escapes
+            try:
+                command = shlex.split(args.program.replace(os.sep, "/")) or [args.program]
+            except ValueError as error:
+                raise MazeError(f"--program: {error}.") from None
+        failed = verdict(ProgramExaminer(command, classic, args.timeout), args.program, rules)
+    else:
+        raise MazeError(f"--program needs --as with one of {', '.join(PROGRAMS)}.")
+    if failed:
+        print(failed, flush=True)
+        if args.out and failed.trace:
+            from .player import Player
+
+            Player([failed.trace], atEnd=True).save(args.out)
+    return NO if failed else OK
+
+
+def _export(args: argparse.Namespace) -> int:
+    """Turn a folder of lessons into web pages that work offline."""
+    from .site import export
+
+    pages = export(args.folder, args.to)
+    print(f"Wrote {counted(len(pages), 'page')}. Open {args.to / 'index.html'}.")
+    return OK

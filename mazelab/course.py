@@ -1,0 +1,43 @@
+"""Give a student their own copy of the lessons, and open JupyterLab on it."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from .files import replacing
+
+FIRST_LESSON = "00_start_here.ipynb"
+
+
+def lessons_folder() -> Path:
+    """Inside the package in a wheel; beside it in a checkout."""
+    package = Path(__file__).parent
+    return package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+
+
+def student_notebooks(folder: Path) -> list[Path]:
+    """The lessons and the problem sets. Solutions are kept a level deeper, in homework/source."""
+    return [*sorted(folder.glob("*.ipynb")), *sorted(folder.glob("homework/*.ipynb"))]
+
+
+def copy_missing(folder: Path) -> int:
+    """Copy the notebooks that are not there yet, and return how many."""
+    source = lessons_folder()
+    copies = {file: folder / file.relative_to(source) for file in student_notebooks(source)}
+    missing = {file: copy for file, copy in copies.items() if not os.path.lexists(copy)}
+    for file, copy in missing.items():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(copy) as draft:
+            draft.write(file.read_bytes())
+    return len(missing)
+
+
+def open_lab(folder: Path, options: Sequence[str]) -> None:
+    from jupyterlab.labapp import LabApp  # slow to import, and no other command needs it
+
+    as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    folder = folder.resolve()
+    sys.argv = ["jupyter-lab"]
+    first_page = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder}", first_page, *as_root, *options])

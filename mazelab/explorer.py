@@ -1,0 +1,253 @@
+"""`explore`: ipywidgets controls and a maze editor round the player's renderer."""
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+from IPython.core.getipython import get_ipython
+
+from . import page, slides
+from .examples import gallery
+from .generators import DENSITIES, KINDS, generate
+from .maze import (
+    DIRECTION_NAMES,
+    FOUR,
+    OPEN,
+    READING,
+    STRAIGHT_FIRST,
+    WALL,
+    Maze,
+    MazeError,
+    Moves,
+    Solver,
+    checked_maze,
+)
+from .recording.trace import record
+from .solvers import bfs, every_path
+from .solving import SOLVERS, checked_solver, name_of
+
+_panels_by_cell: dict[str, tuple[str, list["Explorer"]]] = {}
+
+
+class Canvas(anywidget.AnyWidget):
+    _esm = page.script("widget")
+    _css = page.static("player.css")
+    packed = traitlets.Bytes().tag(sync=True)
+    step = traitlets.Int().tag(sync=True)
+
+
+def _control(name: str) -> Any:
+    """A property that reads and sets one control's value."""
+
+    def set_value(self: "Explorer", value: Any) -> None:
+        getattr(self, name).value = value
+
+    return property(lambda self: getattr(self, name).value, set_value)
+
+
+class Explorer(widgets.VBox):  # type: ignore[misc]
+    """`maze`, `algorithm`, `moves` and `step` can be read and set from Python."""
+
+    step = _control("slider")
+
+    def __init__(self, maze: Maze, solver: Solver) -> None:
+        self._maze, self._solver, self._past = maze, solver, list[Maze]()
+        self._solvers = SOLVERS | {"all_paths": every_path}
+        self._updating = False
+        self.canvas = Canvas()
+        self.play = widgets.Play(interval=300)
+        self.slider = widgets.IntSlider(description="step", layout={"flex": "1 1 auto"})
+        self._algorithm = _choice("algorithm", [])
+        self._directions = _choice("directions", [], "10em")
+        self._order = _choice("order", [], "23em")
+        self._source = _choice("maze", ["yours", *gallery, *(f"new: {kind}" for kind in KINDS)])
+        self._size = _dial("size", 15, 3, 61, 1)
+        self._density = _dial("density", 0.3, 0, 1, 0.05)
+        self._seed = widgets.IntText(description="seed", layout={"width": "10em"}, style=_TIGHT)
+        self._undo = widgets.Button(description="Undo", layout={"width": "6em"})
+        rows = [
+            [self._algorithm, self._directions, self._order],
+            [self._source, self._size, self._density, self._seed, self._undo],
+            [self.play, self.slider],
+        ]
+        first, second, last = (widgets.HBox(row, layout={"flex_flow": "wrap"}) for row in rows)
+        super().__init__([first, second, self.canvas, last])
+
+        # Linked in the browser, so that stepping never waits for the kernel.
+        self._links = [
+            widgets.jslink((self.play, "value"), (self.slider, "value")),
+            widgets.jsdlink((self.slider, "value"), (self.canvas, "step")),
+        ]
+        self.canvas.on_msg(self._on_edits)
+        self._undo.on_click(lambda _: self.undo())
+        for control in (self._algorithm, self._directions, self._order, *second.children[:4]):
+            control.observe(self._on_control, "value")
+        self._update(step=0)
+
+    @property
+    def maze(self) -> Maze:
+        return self._maze
+
+    @maze.setter
+    def maze(self, maze: Maze) -> None:
+        self._change(checked_maze(maze), "yours")
+
+    @property
+    def algorithm(self) -> str:
+        return name_of(self._solver)
+
+    @algorithm.setter
+    def algorithm(self, solver: Solver | str) -> None:
+        self._solver = checked_solver(self._solvers.get(str(solver), solver))
+        self._update(step=0)
+
+    @property
+    def moves(self) -> Moves:
+        return self._maze.moves
+
+    @moves.setter
+    def moves(self, moves: int | Moves) -> None:
+        self._change(self._maze.replace(moves=moves), self._source.value)
+
+    def undo(self) -> None:
+        self._go_back()
+        self._update(source="yours")
+
+    def _go_back(self) -> None:
+        now = self._maze
+        while self._past and self._maze == now:  # a click that changed nothing is no step
+            self._maze = self._past.pop()
+
+    def _change(self, maze: Maze, source: str) -> None:
+        if maze != self._maze:
+            self._past.append(self._maze)
+        self._maze = maze
+        self._update(source=source)
+
+    def _update(self, step: int | None = None, source: str | None = None) -> None:
+        """Record again, and bring the controls into line. The default step is the last."""
+        self.trace = record(self._maze, self._solver)
+        stops, moves = self.trace.stops(), self._maze.moves
+        self._updating = True
+        try:
+            self._solvers[self.algorithm] = self._solver
+            self._algorithm.options, self._algorithm.value = list(self._solvers), self.algorithm
+            self._directions.options = sorted({4, 8, len(moves)})
+            self._directions.value = len(moves)
+            self._order.options, self._order.value = _orders(moves), moves
+            self._source.value = source or self._source.value
+            kind = self._source.value.removeprefix("new: ")
+            self._size.disabled = self._seed.disabled = kind not in KINDS
+            self._density.disabled = kind not in DENSITIES
+            self._undo.disabled = not self._past
+        finally:
+            self._updating = False
+        self.slider.max = self.play.max = len(stops) - 1
+        with self.canvas.hold_sync():
+            self.canvas.packed = page.pack([self.trace], stops=[stops])
+            self.step = self.canvas.step = len(stops) - 1 if step is None else step
+        self.play.value = self.step
+
+    def _on_control(self, change: Any) -> None:
+        if self._updating:
+            return
+        source = self._source.value
+        kind = source.removeprefix("new: ")
+        if change.owner is self._algorithm:
+            self.algorithm = change.new
+        elif change.owner in (self._directions, self._order):
+            self.moves = change.new
+        elif source in gallery:
+            self._change(gallery[source], source)
+        elif kind in KINDS:
+            if change.owner is self._source and kind in DENSITIES:
+                self._updating, self._density.value = True, DENSITIES[kind]
+            density = self._density.value if kind in DENSITIES else None
+            side, seed = self._size.value, self._seed.value
+            moves = self.moves if set(FOUR) <= set(self.moves) else FOUR
+            self._change(generate(side, side, kind, seed, density=density, moves=moves), source)
+
+    def _on_edits(self, canvas: Canvas, edits: list[dict[str, Any]], buffers: Any) -> None:
+        try:
+            for edit in edits:
+                if edit["what"] == "undo":
+                    self._go_back()
+                    continue
+                if edit["begins"]:  # one undo takes back a whole drag
+                    self._past.append(self._maze)
+                self._maze = _edited(self._maze, edit["what"], tuple(edit["cell"]))
+            self._update(source="yours")
+        finally:
+            canvas.send("ready")
+
+    def close(self) -> None:
+        """Let go of every widget in the panel. Its `maze` can still be read."""
+        for part in [*getattr(self, "_links", []), *_parts(self)]:
+            widgets.Widget.close(part)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        picture = {"image/png": slides.poster([self.trace], tree=False)}
+        return {**super()._repr_mimebundle_(**options), **picture, "text/plain": repr(self)}
+
+    def __repr__(self) -> str:
+        return f"<explore {self.trace!r}>"
+
+
+_TIGHT = {"description_width": "initial"}
+
+
+def _choice(label: str, options: list[str], width: str = "15em") -> Any:
+    layout = {"width": width, "margin": "2px 10px 2px 0"}
+    return widgets.Dropdown(description=label, options=options, layout=layout, style=_TIGHT)
+
+
+def _dial(label: str, value: float, least: float, most: float, step: float) -> Any:
+    slider = widgets.IntSlider if step == 1 else widgets.FloatSlider
+    look = {"layout": {"width": "16em"}, "style": _TIGHT, "continuous_update": False}
+    return slider(value, min=least, max=most, step=step, description=label, **look)
+
+
+def _orders(moves: Moves) -> list[tuple[str, Moves]]:
+    named: dict[Moves, str] = {}
+    if set(moves) == set(FOUR):
+        named = {order: ", ".join(map(DIRECTION_NAMES.__getitem__, order)) for order in permutations(FOUR)}
+    elif set(moves) == set(READING):
+        for name, order in [("reading order", READING), ("straight first", STRAIGHT_FIRST)]:
+            named |= {order: name, order[::-1]: f"{name}, reversed"}
+    return [(name, order) for order, name in ({moves: "as given"} | named).items()]
+
+
+def _edited(maze: Maze, what: str, cell: Any) -> Maze:
+    if what in ("start", "goal"):
+        return maze.replace(**{what: cell}) if maze.is_open(cell) else maze
+    rows, cols = maze.grid.shape
+    if cell[0] >= rows or cell[1] >= cols or (what == "wall" and cell in (maze.start, maze.goal)):
+        return maze
+    grid = maze.grid.copy()
+    grid[cell] = WALL if what == "wall" else OPEN
+    return maze.replace(grid=grid)
+
+
+def _parts(widget: Any) -> Iterator[Any]:
+    for part in (*getattr(widget, "children", ()), *map(widget._trait_values.get, ("layout", "style"))):
+        if isinstance(part, widgets.Widget):
+            yield from _parts(part)
+    yield widget
+
+
+def explore(maze: Maze = gallery["lecture"], solver: Solver | str = bfs) -> Explorer:
+    """A panel for drawing mazes and trying algorithms, directions and orders on them."""
+    if isinstance(maze, str):
+        raise MazeError("explore takes a Maze. Try gallery[name] or load(path).")
+    panel = Explorer(checked_maze(maze), checked_solver(solver))
+    # ipywidgets keeps a widget until it is closed, so close those from this cell's previous run.
+    request = getattr(get_ipython(), "parent_header", {})
+    if cell := request.get("metadata", {}).get("cellId"):
+        run, panels = _panels_by_cell.get(cell, ("", []))
+        while panels and run != request["header"]["msg_id"]:
+            panels.pop().close()
+        _panels_by_cell[cell] = request["header"]["msg_id"], [*panels, panel]
+    return panel

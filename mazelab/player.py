@@ -1,0 +1,153 @@
+"""`play` and `compare`: record now, step through it in the browser."""
+
+import html
+import pathlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from . import page, slides
+from .files import FileName, replacing
+from .maze import DIRECTION_NAMES, Maze, MazeError, Moves, Solver, checked_maze
+from .recording.story import Event
+from .recording.trace import Column, Trace, record
+from .solvers import bfs
+
+MAX_GIF_FRAMES = 80
+MAX_STRIP_FRAMES = 12
+
+
+class Player:
+    """One or more recorded runs under one slider. A notebook shows it; `save` writes it."""
+
+    def __init__(self, traces: Sequence[Trace], **settings: Any) -> None:
+        self.traces, self._settings = traces, settings
+
+    @cached_property
+    def first_difference(self) -> int | None:
+        """The slider position at which the runs first visit different cells."""
+        together = zip_longest(*(trace.visits() for trace in self.traces))
+        return next((at for at, cells in enumerate(together, 1) if len(set(cells)) > 1), None)
+
+    @property
+    def last(self) -> int:
+        """The slider's highest position."""
+        return max(map(len, self._stops)) - 1
+
+    def save(self, path: FileName, steps: Sequence[int] | None = None) -> None:
+        """Write the player (.html), an animation (.gif) or a strip of steps (.png, .svg, .pdf).
+
+        `steps` are slider positions, and -1 is the last. By default they are spread evenly.
+        """
+        suffix = pathlib.Path(path).suffix.lower()
+        if suffix not in (".html", ".gif", ".png", ".svg", ".pdf"):
+            raise MazeError(f"Save as .html, .gif, .png, .svg or .pdf, not as {str(path)!r}.")
+        if suffix == ".html" and steps is not None:
+            raise MazeError("An .html file holds every step, so it takes no steps=.")
+        with replacing(path) as file:
+            if suffix == ".html":
+                title = " and ".join(trace.name for trace in self.traces)
+                heading = f'<h1 class="unseen">{html.escape(title)}</h1>'
+                body = f'<main class="alone">{heading}{self._repr_html_()}</main>'
+                file.write(page.document(title, body).encode(errors="replace"))
+            elif suffix == ".gif":
+                moments = self._moments(steps, MAX_GIF_FRAMES, 10 * MAX_GIF_FRAMES)
+                slides.write_gif(file, moments, 500 if len(moments) < 30 else 200)
+            else:
+                figure = slides.strip(self._moments(steps, 4, MAX_STRIP_FRAMES))
+                figure.savefig(file, format=suffix[1:], dpi=200)
+
+    @cached_property
+    def _stops(self) -> list[Column]:
+        """For each run, the step at each slider position. A comparison goes visit by visit."""
+        if len(self.traces) == 1:
+            return [self.traces[0].stops()]
+        visits = (trace.stops(Event.VISIT, Event.FOUND) for trace in self.traces)
+        return [np.r_[0, steps, t.last] for steps, t in zip(visits, self.traces, strict=True)]
+
+    def _moments(self, steps: Sequence[int] | None, usual: int, most: int) -> list[slides.Moment]:
+        if steps is None:
+            spread = np.linspace(0, self.last, usual + 1)[1:].round().astype(int)
+            steps = np.unique(spread).tolist()
+        if not hasattr(steps, "__len__") or not 1 <= len(steps) <= most:
+            raise MazeError(f"steps is a list of 1 to {most} slider positions.")
+        for step in steps:
+            if not isinstance(step, int | np.integer) or not -self.last - 1 <= step <= self.last:
+                raise MazeError(f"There is no step {step!r}: this slider runs 0 to {self.last}.")
+        runs = list(zip(self.traces, self._stops, strict=True))
+        positions = [step % (self.last + 1) for step in steps]
+        return [[(t, int(stops[min(at, len(stops) - 1)])) for t, stops in runs] for at in positions]
+
+    @cached_property
+    def _poster(self) -> bytes:
+        return slides.poster(self.traces, self._settings.get("tree", False))
+
+    def _repr_html_(self) -> str:
+        differ = self.first_difference if len(self.traces) > 1 else None
+        packed = page.pack(self.traces, stops=self._stops, differ=differ, **self._settings)
+        return page.fragment(packed, self._poster, repr(self))
+
+    def _repr_png_(self) -> bytes:
+        return self._poster
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self.traces))
+
+
+def play(
+    maze: Maze,
+    solver: Solver | str = bfs,
+    *,
+    tree: bool = False,
+    predict: bool = False,
+    autoplay: bool = False,
+    max_steps: int | None = None,
+) -> Player:
+    """Run any solver once, unchanged, and step through what it did.
+
+    >>> play(Maze([[0, 1], [0, 0]]), bfs)
+    bfs: returned a path of 2 moves (3 visits)
+    """
+    return Player([record(maze, solver, max_steps)], tree=tree, predict=predict, autoplay=autoplay)
+
+
+def compare(
+    maze: Maze,
+    *solvers: Solver | str,
+    moves: Sequence[int | Moves] | None = None,
+    tree: bool = False,
+    autoplay: bool = False,
+) -> Player:
+    """Two to four solvers side by side, or one solver under each of several `moves`.
+
+    >>> compare(Maze([[0, 0], [0, 0]]), bfs, moves=[4, 8])
+    bfs, 4 directions: returned a path of 2 moves (4 visits)
+    bfs, 8 directions: returned a path of 1 move (4 visits)
+    """
+    maze = checked_maze(maze)
+    if moves is not None and not isinstance(moves, Sequence):
+        raise MazeError("moves lists the rules to compare, such as moves=[4, 8].")
+    mazes = [maze] if moves is None else [maze.replace(moves=rule) for rule in moves]
+    if not 2 <= (runs := len(solvers) * len(mazes)) <= 4:
+        raise MazeError(
+            f"compare shows 2 to 4 runs, not {runs}. "
+            "Give it several solvers, or one solver and a list such as moves=[4, 8]."
+        )
+    traces = [record(variant, solver) for solver in solvers for variant in mazes]
+    if len(mazes) > 1:
+        traces = [replace(t, name=f"{t.name}, {_rule_name(t.maze, mazes)}") for t in traces]
+    return Player(traces, tree=tree, autoplay=autoplay)
+
+
+def _rule_name(maze: Maze, among: list[Maze]) -> str:
+    """Enough of a rule to tell it from the others."""
+    rivals = [other.moves for other in among if len(other.moves) == len(maze.moves)]
+    for count in range(len(maze.moves) + 1):
+        if [moves[:count] for moves in rivals].count(maze.moves[:count]) == 1:
+            break
+    first = ", ".join(DIRECTION_NAMES.get(move, str(move)) for move in maze.moves[:count])
+    return f"{first} first" if count else f"{len(maze.moves)} directions"

@@ -1,0 +1,169 @@
+"""Draw mazes, results and recorded steps with matplotlib."""
+
+import io
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+
+from .maze import Cell, Maze, Path, checked_maze
+from .palette import FILLS, PALETTE
+from .solving import Result
+
+if TYPE_CHECKING:
+    from .recording.trace import Trace
+
+DPI = 100
+COLOURS = (to_rgba_array([PALETTE[name] for name in FILLS]) * 255).round().astype(np.uint8)
+SHAPES = {"waiting": ("o", 0.45), "visited": (".", 0.3), "dead_end": ("x", 0.3)}
+MAX_DETAILED_CELLS = 1700
+MAX_LABELLED_CELLS = 450
+
+
+def show(thing: Maze | Result, ax: Axes | None = None) -> Axes:
+    """Draw a maze, or a result with its path, on `ax` or on a new figure."""
+    result = thing if isinstance(thing, Result) else None
+    maze = result.maze if result else checked_maze(thing)
+    if ax is None:
+        import matplotlib.pyplot as plt  # picks a window system, which nothing else here needs
+
+        ax = _sized_axes(plt.figure(dpi=DPI), maze)
+    draw_maze(ax, maze, path=result.path if result else None)
+    if result:
+        caption(ax, f"{result.solver}: {result.summary}")
+    return ax
+
+
+def figure_of(thing: Maze | Result) -> Figure:
+    figure = Figure(dpi=DPI)
+    show(thing, _sized_axes(figure, thing.maze if isinstance(thing, Result) else thing))
+    return figure
+
+
+def picture(thing: Maze | Result) -> bytes:
+    return png(figure_of(thing))
+
+
+def png(figure: Figure) -> bytes:
+    data = io.BytesIO()
+    figure.savefig(data, format="png", dpi=DPI, facecolor="white", metadata={"Software": None})
+    return data.getvalue()
+
+
+def _sized_axes(figure: Figure, maze: Maze) -> Axes:
+    """Every cell gets the same whole number of pixels, so that large mazes stay sharp."""
+    rows, cols = maze.grid.shape
+    scale = min(44, max(560 // max(rows, cols), 2 if max(rows, cols) < 600 else 1))
+    width, height = max(cols * scale + 90, 340), rows * scale + 80
+    figure.set_size_inches(width / DPI, height / DPI)
+    left = (width - cols * scale) // 2
+    return figure.add_axes((left / width, 30 / height, cols * scale / width, rows * scale / height))
+
+
+def caption(ax: Axes, text: str) -> None:
+    ax.set_title(text, fontsize=10, color=PALETTE["ink"], parse_math=False, wrap=True, y=1)
+
+
+def draw_maze(
+    ax: Axes, maze: Maze, states: Any = None, path: Path | None = None, ring: int = 0
+) -> float:
+    """Axes are labelled as code inside a ring that wide sees them. Returns a cell's size in points."""
+    cells = np.array(maze.grid if states is None else states)
+    if path:
+        on_path = np.array([cell for cell in path if maze.is_open(cell)], int).reshape(-1, 2)
+        cells[tuple(on_path.T)] = FILLS.index("path")
+    cells = np.pad(cells, ring, constant_values=FILLS.index("ring"))
+    rows, cols = cells.shape
+    left, right, top, bottom = -ring - 0.5, cols - ring - 0.5, -ring - 0.5, rows - ring - 0.5
+    box = ax.get_window_extent()
+    pixels = min(box.width / cols, box.height / rows)
+    ax.imshow(
+        COLOURS[cells],
+        extent=(left, right, bottom, top),
+        interpolation="nearest" if pixels > 0.99 else "hanning",
+    )
+    size = float(pixels * 72 / ax.figure.dpi)
+    for axis, count in [(ax.xaxis, cols), (ax.yaxis, rows)]:
+        gap = next((g for g in (1, 2, 5, 10, 20, 50, 100, 200, 500) if _fits(g, size, count)), 1000)
+        axis.set_ticks(np.arange(0, count, gap) - ring, list(map(str, range(0, count, gap))))
+    ax.tick_params(length=0, labelsize=8, colors=PALETTE["dead_end_mark"])
+    ax.spines[:].set(color=PALETTE["wall"], visible=pixels > 4)
+    ax.set_autoscale_on(False)
+    if cells.size <= MAX_DETAILED_CELLS:
+        seams = [[(x, top), (x, bottom)] for x in np.arange(left, right)]
+        seams += [[(left, y), (right, y)] for y in np.arange(top, bottom)]
+        ax.add_collection(LineCollection(seams, colors="#8a93a655", linewidths=0.6))
+    if path:
+        draw_line(ax, path, "path_mark", max(size * 0.16, max(rows, cols) * size / 500))
+    badge = max(size * 0.6, max(rows, cols) * size / 45)
+    for letter, cell in [("S", maze.start), ("G", maze.goal)]:
+        _mark(ax, [cell], "s", badge, mfc="white", mec=PALETTE["ink"], zorder=5, clip_on=False)
+        _label(ax, cell, letter, badge * 0.7, weight="bold", zorder=6)
+    return size
+
+
+def _fits(gap: int, size: float, count: int) -> bool:
+    return gap * size >= 6 * len(str(count)) + 3 and count / gap <= 16
+
+
+def draw_line(ax: Axes, path: Path, colour: str, width: float) -> None:
+    points = np.array(path)[:, ::-1]
+    pieces = [points[at : at + 2001] for at in range(0, len(points), 2000)]  # Agg limits each line
+    style: dict[str, Any] = {"capstyle": "round", "joinstyle": "round", "zorder": 3}
+    ax.add_collection(LineCollection(pieces, colors=PALETTE[colour], linewidths=width, **style))
+
+
+def draw_step(ax: Axes, trace: "Trace", step: int) -> None:
+    """The maze as the player shows it at this step."""
+    states, path = trace.states_at(step), trace.path if step == trace.last else None
+    size = draw_maze(ax, trace.maze, states, path, trace.ring)
+    if trace.kind == "queue" and states.size <= MAX_LABELLED_CELLS:
+        known = (trace.nodes[c][trace.nodes["born"] <= step][::-1] for c in ("row", "col", "depth"))
+        depths = {(r - trace.ring, c - trace.ring): d for r, c, d in zip(*known, strict=True)}
+        backing = {"boxstyle": "circle,pad=0.15", "fc": PALETTE["path"], "lw": 0}
+        for cell, depth in depths.items():
+            if trace.maze.is_open(cell):
+                box = backing if cell in (path or ()) else None
+                _label(ax, cell, str(depth), size * 0.4, zorder=4, bbox=box)
+        waiting = np.argwhere(states == FILLS.index("waiting"))
+        _mark(ax, waiting, "o", size * 0.72, mfc="none", mec=PALETTE["waiting_mark"])
+    elif states.size <= MAX_DETAILED_CELLS:
+        for name, (shape, scale) in SHAPES.items():
+            colour = PALETTE[f"{name}_mark"]
+            fill = "none" if name == "waiting" else colour
+            _mark(ax, np.argwhere(states == FILLS.index(name)), shape, size * scale, mfc=fill, mec=colour)
+    route = trace.route_to(trace.event_at(step)["node"])
+    if route and (step < trace.last or trace.error):
+        if trace.kind != "queue":
+            draw_line(ax, route, "visited_mark", max(size * 0.1, 1))
+        outline = {"mfc": "none", "mec": PALETTE["current"], "mew": max(size * 0.1, 1.5)}
+        _mark(ax, route[-1:], "s", max(size * 0.88, 5), zorder=7, **outline)
+
+
+def draw_tree(ax: Axes, trace: "Trace", deepest: int) -> None:
+    """The tree of the cells that were visited, with the start at the top."""
+    across = trace.tree()
+    places = np.column_stack([across, -trace.nodes["depth"][: len(across)]])
+    nodes = np.flatnonzero(trace.nodes["visited"][: len(across)] <= trace.last)
+    parents = trace.nodes["parent"]
+    edges = [places[[node, parents[node]]] for node in nodes if parents[node] >= 0]
+    ax.add_collection(LineCollection(edges, colors=PALETTE["ring"], linewidths=1))
+    ax.plot(*places[nodes].T, "o", ms=3.5 if len(nodes) < 300 else 1, c=PALETTE["visited_mark"])
+    ax.set(xticks=[], xlim=(-1, across.max(initial=0) + 2), ylim=(-deepest * 1.04, deepest * 0.04))
+    ax.set_yticks([0, -deepest], ["0", str(deepest)])
+    ax.tick_params(length=0, labelsize=8, colors=PALETTE["dead_end_mark"])
+    ax.set_ylabel("depth", fontsize=8, color=PALETTE["dead_end_mark"], labelpad=-8)
+    ax.spines[:].set_visible(False)
+
+
+def _mark(ax: Axes, cells: Any, shape: str, size: float, **style: Any) -> None:
+    rows, cols = np.reshape(cells, (-1, 2)).T
+    ax.plot(cols, rows, shape, markersize=size, **{"mew": max(size * 0.07, 0.8)} | style)
+
+
+def _label(ax: Axes, cell: Cell, text: str, size: float, **style: Any) -> None:
+    style |= {"ha": "center", "va": "center_baseline", "color": PALETTE["ink"]}
+    ax.text(cell[1], cell[0], text, fontsize=size, **style)

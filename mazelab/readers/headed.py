@@ -1,0 +1,55 @@
+"""The two formats that announce themselves: mazelab's own, and Moving AI's maps."""
+
+import re
+from typing import Any
+
+from ..maze import Cell, MazeError, check_size, counted
+from .layout import Line
+from .sketch import Sketch
+from .symbols import named_walls, wall_array
+
+
+def read_saved(text: str) -> Sketch:
+    (number, first), *lines = _filled_lines(text)
+    if first.split()[1] != "1":
+        raise MazeError(f"Line {number}: {first!r} is from a newer mazelab. Upgrade to open it.")
+    fields: dict[str, list[Cell]] = {}
+    for index, key in enumerate(["size", "start", "goal", "moves"]):
+        number, line = lines[index] if index < len(lines) else (number + 1, "")
+        pair = r"\s+(-?\d{1,9})\s*,\s*(-?\d{1,9})"
+        if not re.fullmatch(f"{key}(?:{pair}){'+' if key == 'moves' else ''}", line):
+            raise MazeError(f"Line {number} should read like '{key} 1,2', not {line[:40]!r}.")
+        fields[key] = [(int(a), int(b)) for a, b in re.findall(pair, line)]
+    rows = _rows_of_size(lines[4:], lines[0][0], *fields["size"][0])
+    for number, row in rows:
+        if stray := re.search("[^01]", row):
+            raise MazeError(f"Line {number}: a saved maze has only 0 and 1, not {stray[0]!r}.")
+    marked = {"start": fields["start"][0], "goal": fields["goal"][0]}
+    return Sketch(wall_array(rows, "1"), False, marked, moves=fields["moves"])
+
+
+def read_moving_ai(text: str, wall: Any) -> Sketch:
+    lines = _filled_lines(text)
+    header = " ".join(line.lower() for _, line in lines[:4])
+    size = dict(re.findall(r"(height|width)\s+(\d{1,18})\b", header))
+    if len(size) < 2 or not header.endswith("map"):
+        raise MazeError(f"Line {lines[0][0]}: a map begins with type, height, width and map lines.")
+    rows = _rows_of_size(lines[4:], lines[1][0], int(size["height"]), int(size["width"]))
+    present = set().union(*(row for _, row in rows))
+    walls = present - set(".GS") if wall is None else named_walls(wall, present)
+    return Sketch(wall_array(rows, walls), drawn=True)
+
+
+def _filled_lines(text: str) -> list[Line]:
+    return [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+
+
+def _rows_of_size(rows: list[Line], size_line: int, height: int, width: int) -> list[Line]:
+    check_size(height, width)
+    stated = f"Line {size_line} gives the size as {height}x{width}"
+    if len(rows) != height:
+        raise MazeError(f"{stated}, but the file has {counted(len(rows), 'row')}.")
+    for number, row in rows:
+        if len(row) != width:
+            raise MazeError(f"{stated}, but line {number} has {counted(len(row), 'cell')}.")
+    return rows

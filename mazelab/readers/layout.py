@@ -1,0 +1,227 @@
+"""Find the rows in a text, among its titles, size lines, brackets and separators."""
+
+import csv
+import re
+import textwrap
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from ..maze import MAX_SIDE, MazeError, check_size, counted
+
+Line = tuple[int, str]  # its number in the file, and its text
+
+SYMBOL_LETTERS = set("ABEFGOPSXegosx")
+_OPENING = re.compile(r"""[\[{(]\s*[\[{("']|^[^\n#%@]*?[\[{]\s*\d[\d\s.]*,""", re.M)
+_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//.*|#.*|/\*(?s:.*?)(?:\*/|\Z)""")
+_NUMBERS = re.compile(r"[\s,;]*(\d{1,18})(?:[\s,;x×*]+(\d{1,18}))?[\s,;]*")
+_ENDPOINT = r"(?i)\b({})\w*\W{{1,6}}\d+\W+\d"
+_ENDPOINT_WORDS = {"start": "start|entr|source|begin", "goal": "goal|end|exit|target|finish|dest"}
+
+
+class Alphabet(dict[str, str]):
+    """One character for each cell as written, so that "1", "1.0" and "True" become the same."""
+
+    def __init__(self) -> None:
+        self.long_names: dict[str, str] = {}
+
+    def __missing__(self, written: str) -> str:
+        name = written.strip().strip("\"'") or " "
+        name = {"true": "1", "false": "0"}.get(name.lower(), name)
+        with suppress(ValueError):
+            name = f"{float(name) + 0:g}"
+        if len(name) > 1:
+            if len(self) > 5000:
+                raise MazeError("The cells have thousands of different values: this is no maze.")
+            name = self.long_names.setdefault(name, chr(0xE000 + len(self.long_names)))
+        return self.setdefault(written, name)
+
+    def name(self, symbol: str) -> str:
+        return next((name for name, short in self.long_names.items() if short == symbol), symbol)
+
+
+@dataclass
+class Layout:
+    rows: list[Line]  # one character for each cell
+    alphabet: Alphabet
+    numeric: bool
+    doubts: dict[str, str] = field(default_factory=dict)
+    second_block: int | None = None  # the line at which, after a blank, another maze may begin
+
+
+def split_rows(text: str) -> Layout:
+    if text.count("\n") > 2 * MAX_SIDE + 100 and not _OPENING.search(text, 0, 10_000):
+        text = text.rstrip()
+        check_size(len(re.findall(r"(?m)^[^\S\n]*\S", text)) or 1, 1)
+    if re.fullmatch(r"\s*[01]+(/[01]+)+\s*", text):
+        text = text.replace("/", "\n")
+    literal = _OPENING.search(text, 0, 10_000)
+    lines, prose = _unbracket(text) if literal else _between_titles(text)
+    if not lines:
+        raise MazeError("There is no maze here: no line looks like a row of cells.")
+
+    alphabet = Alphabet()
+    sizes = []
+    while not literal and len(lines) > 1 and len(sizes) < 2 and _is_size(lines, alphabet):
+        sizes.append(lines.pop(0))
+        lines = _trimmed(lines)
+    check_size(sum(bool(line.strip()) for _, line in lines), 1)
+    numeric = 2 * sum(bool(re.search(r"\d|[Tt]rue|[Ff]alse", line)) for _, line in lines) > sum(
+        bool(line.strip(" \t,;")) for _, line in lines
+    )
+    rows = _number_rows(lines, alphabet) if numeric else _drawn_rows(lines, alphabet)
+    layout = Layout(rows, alphabet, numeric)
+    if sizes:
+        _check_sizes(layout, sizes)
+    elif not literal:
+        starts = [i + 1 for i, (a, b) in enumerate(pairwise(rows)) if b[0] > a[0] + 1]
+        if starts and all(b - a > 1 for a, b in pairwise([0, *starts, len(rows)])):
+            layout.second_block = rows[starts[0]][0]
+    for number, line in prose:
+        for name, words in _ENDPOINT_WORDS.items():
+            if re.search(_ENDPOINT.format(words), line):
+                layout.doubts[name] = f"Line {number} gives a {name}, but perhaps not 0-based."
+    return layout
+
+
+def several(number: int, why: str) -> MazeError:
+    return MazeError(f"Line {number}: {why}. A file holds one maze: split it, or use mazelab judge.")
+
+
+def _trimmed(lines: list[Line]) -> list[Line]:
+    filled = [index for index, (_, line) in enumerate(lines) if line.strip(" \t,;")]
+    return lines[filled[0] : filled[-1] + 1] if filled else []
+
+
+def _is_title(line: str) -> bool:
+    letters = [letter for letter in line[:200] if letter.isalpha() or letter == "\ufffd"]
+    foreign = [letter for letter in letters if letter not in SYMBOL_LETTERS]
+    if not foreign or re.match(r"(?i)\W*(true|false)\W", line + " "):
+        return line.startswith("```")
+    wordy = 3 * len(foreign) >= len(re.sub(r"[\s,;]", "", line[:200])) and len(set(letters)) > 1
+    return wordy or bool(re.search(r"[^\W\d_][a-z]{2}[a-z=]", line) and len(set(letters)) > 2)
+
+
+def _between_titles(text: str) -> tuple[list[Line], list[Line]]:
+    lines = list(enumerate(text.split("\n"), 1))
+    titles = {number: line for number, line in lines if _is_title(line)}
+    ruled = {n + 1 for n in titles if n < len(lines) and re.fullmatch(r"=+\s*", lines[n][1])}
+    rest = _trimmed([line for line in lines if line[0] not in titles and line[0] not in ruled])
+    cells = [number for number, line in rest if line.strip() and not _NUMBERS.fullmatch(line)]
+    cells = cells or [number for number, _ in rest[2:]]
+    for number, title in titles.items():
+        if cells and cells[0] < number < cells[-1]:
+            raise several(number, f"the text {title.strip()[:30]!r} stands between rows")
+    return rest, list(titles.items())
+
+
+def _unbracket(text: str) -> tuple[list[Line], list[Line]]:
+    """The rows of a Python, JSON or C array, and the lines of code round it."""
+    text = _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    text = re.sub(r"""\{(?=\s*["']\w+["']\s*:)|(?<=\w)\(""", " ", text)  # {"maze": and array(
+    nested = re.search(r"[\[{(]\s*[\[{(]", text)
+    opening = nested or re.search(r"""[\[{]\s*(["']|\d[\d\s.]*,)""", text)
+    if not opening:
+        return [], []
+    rows: list[Line] = []
+    depth, first = 0, opening.start()
+    number, done = 1, 0
+    for bracket in re.compile(r"[\[\]{}()]").finditer(text, first):
+        if depth == 2 and bracket[0] in "]})":
+            rows.append((number, " ".join(text[done + 1 : bracket.start()].split("\n"))))
+            check_size(len(rows), 1)
+        number, done = number + text.count("\n", done, bracket.start()), bracket.start()
+        depth += 1 if bracket[0] in "[{(" else -1
+        if depth > 2:
+            raise several(number, "the brackets go three deep")
+        if depth == 0:
+            break
+    else:
+        raise MazeError(f"Line {number}: the text ends before every bracket is closed.")
+    if again := re.search(r"[\[{]\s*[\[{]\s*\d", text[done:]):
+        raise several(number + text.count("\n", done, done + again.start()), "another array begins")
+    top = text.count("\n", 0, first) + 1
+    if not nested:  # a list of strings, or a flat array with one row on each line
+        for number, line in enumerate(text[first + 1 : done].split("\n"), top):
+            rows += [(number, row) for _, row in re.findall(r"""(["'])(.+?)\1""", line)] or [
+                (number, line)
+            ]
+    outside = text[:first] + "\n" * text.count("\n", first, done) + text[done:]
+    lines = list(enumerate(outside.split("\n"), 1))
+    prose = [(n, " ".join(line for _, line in lines[n - 1 : n + 2])) for n, line in lines if line]
+    return _trimmed(rows), prose
+
+
+def _is_size(lines: list[Line], alphabet: Alphabet) -> bool:
+    """Is the first line a count of mazes or a size, rather than a short row?"""
+    numbers = _NUMBERS.fullmatch(lines[0][1])
+    if not numbers or any(word and word.startswith("0") for word in numbers.groups()):
+        return False
+    (_, first), (_, last) = (_number_rows([line], alphabet)[0] for line in (lines[0], lines[-1]))
+    if numbers[2] and len(lines) == 2 and len(last) == int(numbers[1]) * int(numbers[2]):
+        return True
+    seen = "".join(line for _, line in lines[1:50])
+    words = re.split(r"[\s,;]+", lines[0][1].strip()) if numbers[2] else list(numbers[1])
+    return len(first) != len(last) or any(w not in ("", "0", "1") and w not in seen for w in words)
+
+
+def _check_sizes(layout: Layout, sizes: list[Line]) -> None:
+    stated = [(number, list(map(int, re.findall(r"\d+", line)))) for number, line in sizes]
+    if [len(values) for _, values in stated] == [1, 1] and stated[0][1] != [1]:
+        stated = [(stated[0][0], stated[0][1] + stated[1][1])]  # rows, then columns below
+    for index, (number, values) in enumerate(stated):
+        rows = layout.rows
+        shape = [len(rows), max(len(row) for _, row in rows)]
+        if len(values) == 1:
+            if values != [1] and (index + 1 < len(stated) or values[0] != shape[0]):
+                raise several(number, f"this says {values[0]} mazes, or the wrong number of rows")
+            continue
+        check_size(*values)
+        if shape == [1, values[0] * values[1]]:
+            line, cells = rows[0]
+            layout.rows = [(line, cells[at : at + values[1]]) for at in range(0, shape[1], values[1])]
+        elif values != shape:
+            if shape[0] > values[0] + 1 and len(rows[values[0]][1]) <= 4 and values[1] == len(rows[0][1]):
+                raise several(rows[values[0]][0], "another maze begins")
+            raise MazeError(
+                f"Line {number} gives the size as {values[0]}x{values[1]}, but below it are "
+                f"{counted(shape[0], 'row')} of {shape[1]}. Correct that line or remove it."
+            )
+
+
+def _number_rows(lines: list[Line], alphabet: Alphabet) -> list[Line]:
+    rows = []
+    filled = [(number, line) for number, line in lines if line.strip(" \t,;")]
+    separated = any(re.search(r"\S[\s,;]+[^\s,;]|\d\.\d", line) for _, line in filled[:50])
+    for number, line in filled:
+        if re.match(r"\W*\(\d+, ?\d+\)", line):
+            raise MazeError(f"Line {number} names a cell: this is a table about cells, not a grid.")
+        if ";" in line.strip("; ") or "\t" in line.strip():
+            line = re.sub(r"(?<=\d),(?=0+\b(?!,))", ".", line) if line.count(",0") > 1 else line
+        line = line.strip(" \t,;")
+        if re.search(r"[,;]\s*[,;]", line):
+            raise MazeError(f"Line {number} has an empty cell. Fill it in with 0 or 1.")
+        words = line.replace(",", " ").replace(";", " ").split(None, MAX_SIDE**2)
+        rows.append((number, "".join(map(alphabet.__getitem__, words)) if separated else line.strip("\"'")))
+        if len(filled) > 1:
+            check_size(len(filled), max(len(rows[-1][1]), 1))
+    return rows
+
+
+def _drawn_rows(lines: list[Line], alphabet: Alphabet) -> list[Line]:
+    width = max(len(line.rstrip()) for _, line in lines)
+    check_size(1, (width + 3) // 4)
+    lines = [(number, line) for number, line in lines if line.strip() or len(line) >= width]
+    numbers, texts = zip(*lines, strict=True)
+    drawing = textwrap.dedent("\n".join(texts)).split("\n")
+    for separator in ",;\t":
+        if all(separator in line.rstrip() for line in drawing if line.strip()):
+            table = csv.reader(texts if separator != "\t" else drawing, delimiter=separator)
+            drawing = ["".join(map(alphabet.__getitem__, cells)) for cells in table]
+            break
+    drawing = [line.rstrip() for line in drawing]
+    spaced = all(not line[1::2].strip() for line in drawing) and width > 1
+    if spaced and all(" " not in line[::2] for line in drawing) and re.search("[.Oo_-]", "".join(drawing)):
+        drawing = [line[::2] for line in drawing]
+    check_size(len(drawing), max(1, *map(len, drawing)))
+    return list(zip(numbers, drawing, strict=False))

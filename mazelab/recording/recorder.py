@@ -1,0 +1,237 @@
+"""Log which line ran at each step and what it changed. Nothing here knows about searching."""
+
+import linecache
+import queue
+from array import array
+from collections import deque
+from dataclasses import dataclass
+from types import CodeType, FrameType
+from typing import Any
+
+import numpy as np
+
+from ..maze import Cell, Maze, Solver
+from .effects import Probe, effects_by_line
+from .guard import Guard, Hook
+from .values import freeze, is_cell
+from .watchers import NEVER, HeapWatcher, History, SequenceWatcher, SetWatcher
+
+COLLECTIONS = (list, deque, set, queue.Queue)
+Write = tuple[int, Cell, Any, Any]  # step, cell, old value, new value
+
+
+@dataclass(slots=True)
+class Line:
+    number: int  # in Recorder.places
+    variables: list[tuple[str, list[int], list[Any]]] | None  # None without the source
+    touches: tuple[Probe, ...]
+    writes: tuple[Probe, ...]
+    quiet: bool  # it changes nothing
+
+
+class Function(dict[int, Line]):
+    """The lines, variables and calls of one function."""
+
+    def __init__(self, recorder: "Recorder", code: CodeType) -> None:
+        self.recorder, self.code = recorder, code
+        self.effects = effects_by_line("".join(linecache.getlines(code.co_filename)))
+        self.variables: dict[str, tuple[list[int], list[Any]]] = {}
+        self.calls = History(code.co_name)
+        self.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        self.running, self.recursive = 0, _mentions(code, code.co_name)
+
+    def __missing__(self, lineno: int | None) -> Line:
+        self.recorder.places.append((self.code, lineno or self.code.co_firstlineno))
+        names, touches, writes = self.effects.get(lineno or 0, ((), (), ()))
+        variables = [self.variable(name) for name in names] if self.effects else None
+        quiet = variables == [] and not touches and not writes
+        line = Line(len(self.recorder.places) - 1, variables, touches, writes, quiet)
+        return self.setdefault(lineno or 0, line)
+
+    def variable(self, name: str) -> tuple[str, list[int], list[Any]]:
+        return name, *self.variables.setdefault(name, ([], []))
+
+
+class Call:
+    """Follows one frame. A line's effects are read when the next event shows that it is done."""
+
+    __slots__ = ("recorder", "function", "first_step", "entry", "line", "before")
+
+    def __init__(self, recorder: "Recorder", function: Function, frame: FrameType) -> None:
+        self.recorder, self.function = recorder, function
+        self.first_step = step = len(recorder.lines)
+        self.line = function[frame.f_lineno]
+        self.before: list[tuple[Probe, Any, Cell, Any]] = []
+        self.take_over()
+        local = frame.f_locals
+        for name in frame.f_code.co_names if not function.calls.born else ():
+            if isinstance(frame.f_globals.get(name), COLLECTIONS):
+                recorder.watch(step, name, frame.f_globals[name], "=")
+        arguments = self.log_variables(step, local, map(function.variable, function.parameters))
+        self.entry = function.calls.add(step, None)
+        function.calls.values[-1] = tuple(arguments)
+        function.recursive |= function.running > 0
+        function.running += 1
+
+    def take_over(self) -> None:
+        """Add a step for control entering this frame, or coming back to it."""
+        recorder = self.recorder
+        recorder.active = self
+        recorder.switches.extend((len(recorder.lines), self.first_step))
+        recorder.lines.append(self.line.number)
+
+    def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
+        recorder = self.recorder
+        lines = recorder.lines
+        if recorder.error:
+            return recorder.on_event(frame, event, arg)
+        if recorder.active is not self:
+            self.take_over()
+        if event == "exception":
+            if arg[1] is not recorder.raised[0]:
+                recorder.raised = arg[1], len(lines)
+            return None
+        if not self.line.quiet:
+            self.read_effects(frame, len(lines) - 1)
+        if event == "return":
+            recorder.depth -= 1
+            self.function.running -= 1
+            self.function.calls.died[self.entry] = len(lines) - 1
+            return None
+        recorder.steps += 1
+        if recorder.steps > recorder.max_steps:
+            recorder.abort(frame)
+        self.line = line = self.function[frame.f_lineno]
+        lines.append(line.number)
+        if line.writes:
+            self.before = _read_tables(line.writes, frame)
+        return None
+
+    def read_effects(self, frame: FrameType, step: int) -> None:
+        line, local, recorder = self.line, frame.f_locals, self.recorder
+        for probe in line.touches:
+            try:
+                container, key = eval(probe.code, frame.f_globals, local)
+            except Exception:  # the line took another branch, or is about to fail itself
+                continue
+            if isinstance(container, COLLECTIONS):
+                recorder.watch(step, probe.label, container, probe.how, key)
+        if line.variables:
+            self.log_variables(step, local, line.variables)
+        elif line.variables is None:  # no source to read, so look at every variable
+            self.log_variables(step, local, map(self.function.variable, list(local)))
+        if line.writes:
+            for probe, table, cell, old in self.before:
+                recorder.log_write(table, (step, cell, old, _look_up(table, cell, probe.how)))
+
+    def log_variables(self, step: int, local: dict[str, Any], variables: Any) -> list[Any]:
+        logged = []
+        for name, steps, values in variables:
+            value = local.get(name, ...)
+            if type(value) is not int and not is_cell(value):
+                if isinstance(value, COLLECTIONS):
+                    self.recorder.watch(step, name, value, "=")
+                value = freeze(value, 3 if isinstance(value, tuple) else 1)
+            steps.append(step)
+            values.append(value)
+            logged.append(value)
+        return logged
+
+
+class Recorder(Guard):
+    def __init__(self, solver: Solver, maze: Maze, max_steps: int) -> None:
+        super().__init__(solver, maze, max_steps)
+        self.lines = array("i")  # for each step, an index into `places`
+        self.places: list[tuple[CodeType, int]] = []
+        self.switches = array("i")  # pairs: a step, and the first step of the frame it is in
+        self.functions: dict[int, Function] = {}
+        self.histories: dict[str, History] = {}
+        self.tables: dict[int, tuple[Any, list[Write]]] = {}
+        self.ring = 0
+        self.active: Call | None = None
+        self.raised: tuple[BaseException | None, int] = (None, 0)
+        self._watchers: dict[int, SequenceWatcher | SetWatcher] = {}
+        self._latest: dict[str, SequenceWatcher | SetWatcher] = {}
+
+    @property
+    def length(self) -> int:
+        """The number of steps, not counting those that only carried an error outwards."""
+        error, step = self.raised
+        return step if self.error and self.error is error else len(self.lines)
+
+    def now(self) -> int:
+        return len(self.lines) - 1
+
+    def follow(self, frame: FrameType) -> Hook:
+        code = frame.f_code
+        if self.error or (code.co_name.startswith("<") and self.lines):  # comprehension or lambda
+            return self.on_event
+        call = getattr(frame.f_trace, "__self__", None)
+        if isinstance(call, Call):  # a generator that carries on, so it had not really returned
+            call.function.running += 1
+            call.function.calls.died[call.entry] = NEVER
+            return call.on_event
+        if id(code) not in self.functions:
+            linecache.lazycache(code.co_filename, frame.f_globals)
+            self.functions[id(code)] = Function(self, code)
+            self.ring = self.ring or max(map(self._ring_of, [None, *frame.f_locals.values()]))
+        return Call(self, self.functions[id(code)], frame).on_event
+
+    def watch(self, step: int, label: str, live: Any, how: str, key: Any = None) -> None:
+        heap = how.startswith("heap") or isinstance(live, queue.PriorityQueue)
+        if isinstance(live, queue.Queue):
+            how = "pop" if isinstance(live, queue.LifoQueue) else how
+            live = live.queue
+        watcher = self._watchers.get(id(live))
+        if watcher is None:
+            latest = self._latest.get(label)
+            if how == "slice" and latest and type(latest.live) is type(live):
+                watcher = self._watchers.pop(id(latest.live))
+                watcher.live = live
+            elif len(live) > 2 and latest:
+                return  # one of many copies, as of a path that each entry carries
+            else:
+                history = self.histories.setdefault(label, History(label))
+                history.objects += 1
+                watcher = (SetWatcher if isinstance(live, set) else SequenceWatcher)(live, history)
+            self._watchers[id(live)] = self._latest[label] = watcher
+        if heap and type(watcher) is SequenceWatcher:
+            watcher = self._watchers[id(live)] = HeapWatcher(watcher)
+        watcher.history.methods.add("heappop" if heap else how)
+        watcher.sync(step, how, key)
+
+    def log_write(self, table: Any, write: Write) -> None:
+        self.tables.setdefault(id(table), (table, []))[1].append(write)
+
+    def _ring_of(self, value: Any) -> int:
+        """How much larger than the maze this value is on each side, if it is a grid."""
+        if type(value) is not list or not value or type(value[0]) is not list:
+            return 0
+        extra = len(value) - self.maze.grid.shape[0]
+        return extra // 2 if extra == len(value[0]) - self.maze.grid.shape[1] else 0
+
+
+def _read_tables(probes: tuple[Probe, ...], frame: FrameType) -> list[tuple[Probe, Any, Cell, Any]]:
+    found = []
+    for probe in probes:
+        try:
+            table, key = eval(probe.code, frame.f_globals, frame.f_locals)
+        except Exception:
+            continue
+        if is_cell(key) or is_cell(key := freeze(key)):
+            found.append((probe, table, key, _look_up(table, key, probe.how)))
+    return found
+
+
+def _look_up(table: Any, cell: Cell, how: str) -> Any:
+    try:
+        if isinstance(table, dict):
+            return freeze(dict.get(table, cell, ...) if how == "[]" else ..., 1)
+        return freeze(table[cell[0]][cell[1]], 1) if isinstance(table, list | np.ndarray) else ...
+    except (IndexError, TypeError, KeyError):
+        return ...
+
+
+def _mentions(code: CodeType, name: str) -> bool:
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return name in code.co_names + code.co_freevars or any(_mentions(c, name) for c in inner)

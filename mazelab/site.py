@@ -1,0 +1,131 @@
+"""Turn a folder of lessons into linked pages that need no Python and no network."""
+
+import base64
+import html
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbconvert.filters import markdown2html_mistune, strip_ansi
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from .course import student_notebooks
+from .files import replacing
+from .maze import MazeError
+from .page import document
+from .progress import progress
+
+SECONDS_A_CELL = 300
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def run_notebook(notebook: Any, path: Path) -> None:
+    """Fill in the outputs. An error is allowed only in a cell tagged raises-exception."""
+    client = NotebookClient(
+        notebook,
+        timeout=SECONDS_A_CELL,
+        kernel_name="python3",
+        store_widget_state=False,
+        record_timing=False,
+        coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
+    )
+    try:
+        client.execute(cwd=path.parent)
+    except CellExecutionError as error:
+        raise MazeError(f"{path}: a cell raised {error.ename}: {error.evalue}") from None
+    except (CellTimeoutError, DeadKernelError):
+        raise MazeError(f"{path}: a cell took over {SECONDS_A_CELL} s or killed the kernel.") from None
+
+
+def export(folder: Path, target: Path) -> list[Path]:
+    """Run each lesson and write it as a page. Problem sets are shown as they stand."""
+    notebooks = {path: _read(path) for path in student_notebooks(folder)}
+    notebooks = {path: book for path, book in notebooks.items() if not _holds_solutions(book)}
+    if not notebooks:
+        raise MazeError(f"There are no notebooks to export in {folder} (solutions are left out).")
+    pages = {path: path.relative_to(folder).with_suffix(".html") for path in notebooks}
+    if Path("index.html") in pages.values():
+        raise MazeError("index.ipynb would be overwritten by the index of the pages: rename it.")
+    titles = {pages[path]: _title(notebook) or path.stem for path, notebook in notebooks.items()}
+    order = list(titles)
+    for path, notebook in progress(notebooks.items(), "Exporting"):
+        if not any("nbgrader" in cell.metadata for cell in notebook.cells):
+            run_notebook(notebook, path)
+        page = pages[path]
+        at, up = order.index(page), "../" * (len(page.parts) - 1)
+        links = [_link(up, other, f"← {titles[other]}") for other in order[max(at - 1, 0) : at]]
+        links.append(_link(up, Path("index.html"), "Contents"))
+        links += [_link(up, other, f"{titles[other]} →") for other in order[at + 1 : at + 2]]
+        cells = "\n".join(map(_cell, notebook.cells))
+        _write(target / page, titles[page], f"<nav>{''.join(links)}</nav><main>{cells}</main>")
+    contents = "".join(f"<li>{_link('', page, title)}</li>" for page, title in titles.items())
+    _write(target / "index.html", "Contents", f"<main><h1>Contents</h1><ul>{contents}</ul></main>")
+    return order
+
+
+def _read(path: Path) -> Any:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise MazeError(f"{path} is not a notebook: {str(error)[:80]}") from None
+
+
+def _holds_solutions(notebook: Any) -> bool:
+    marker = re.compile(r"^\W*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)", re.M)
+    return any(marker.search(cell.source) for cell in notebook.cells)
+
+
+def _title(notebook: Any) -> str | None:
+    prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    return next((found[1] for text in prose if (found := re.search(r"(?m)^# (.+)", text))), None)
+
+
+def _link(up: str, page: Path, text: str) -> str:
+    return f'<a href="{up}{quote(page.as_posix())}">{html.escape(text)}</a>'
+
+
+def _cell(cell: Any) -> str:
+    if cell.cell_type == "markdown":
+        return _prose(cell.source, cell.get("attachments", {}))
+    if cell.cell_type != "code" or not cell.source.strip():
+        return ""
+    code = highlight(cell.source, PythonLexer(), HtmlFormatter())
+    return code + "".join(map(_output, cell.outputs))
+
+
+def _prose(markdown: str, attachments: Any) -> str:
+    for name, bundle in attachments.items():
+        kind, data = next(iter(bundle.items()))
+        markdown = markdown.replace(f"attachment:{name}", f"data:{kind};base64,{data}")
+    rendered = markdown2html_mistune(markdown)
+    return re.sub(r'(href="[^":]+)\.ipynb(?=["#])', r"\1.html", rendered)
+
+
+def _output(output: Any) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return str(data["text/html"])
+    if "text/markdown" in data:
+        return _prose(data["text/markdown"], {})
+    text = data.get("text/plain") or output.get("text") or "\n".join(output.get("traceback", []))
+    text = html.escape(strip_ansi(text))
+    note = "<p><em>This panel needs JupyterLab. Here is a picture of its run.</em></p>"
+    for kind in ("image/gif", "image/png", "image/jpeg", "image/svg+xml"):
+        if kind in data:
+            image = base64.b64encode(data[kind].encode()).decode() if "svg" in kind else data[kind]
+            return f'{note * (WIDGET in data)}<p><img alt="{text}" src="data:{kind};base64,{image}"></p>'
+    return f"<pre>{text}</pre>"
+
+
+def _write(path: Path, title: str, body: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    style = HtmlFormatter(style="xcode").get_token_style_defs(".highlight")
+    with replacing(path) as file:
+        file.write(document(title, body, "".join(style)).encode(errors="replace"))

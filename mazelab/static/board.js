@@ -1,0 +1,227 @@
+import { Surface, make } from "./dom.js";
+/** @typedef {import("./run.js").Cell} Cell */
+/** @typedef {import("./run.js").Run} Run */
+
+const MAX_DETAILED_CELLS = 1700;
+const MAX_LABELLED_CELLS = 700;
+const MAX_STROKED_CELLS = 1500;
+
+/** The maze. Every state has a shape as well as a colour. */
+export class Board extends Surface {
+  /** @param {() => void} redraw */
+  constructor(redraw) {
+    super("board", redraw);
+    this.size = this.left = this.top = 0;
+    this.voice = make("span", { class: "ml-unseen", role: "status" });
+    this.element.append(this.voice);
+    this.canvas.setAttribute("data-lm-suppress-shortcuts", "true");
+    this.tiles = document.createElement("canvas");
+    /** @type {Cell | null} the cell that is pointed at, here or in the tree */
+    this.pointed = null;
+    /** @type {Cell | null} the keyboard's cell, when cells can be picked */
+    this.cursor = null;
+    /** @type {{run: Run, image: ImageData, colours: Uint32Array} | null} */
+    this.buffer = null;
+  }
+
+  /** @param {number} col */
+  x(col) {
+    return this.left + (col + 0.5) * this.size;
+  }
+
+  /** @param {number} row */
+  y(row) {
+    return this.top + (row + 0.5) * this.size;
+  }
+
+  /** @param {MouseEvent} event @returns {Cell} */
+  cellAt(event) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    const [x, y] = [event.clientX - left - this.left, event.clientY - top - this.top];
+    return [Math.floor(y / this.size), Math.floor(x / this.size)];
+  }
+
+  /** Let cells be picked by keyboard, starting from this one; or stop. @param {Cell | null} cursor */
+  pickable(cursor) {
+    this.cursor = cursor;
+    this.canvas.tabIndex = cursor ? 0 : -1;
+    this.canvas.role = cursor ? "application" : "img";
+  }
+
+  /** Tell a screen reader where the cursor is. @param {Run} run */
+  announce(run) {
+    if (!this.cursor) return;
+    this.voice.textContent = `${run.nameOf(this.cursor)}, ${run.walls[run.indexOf(...this.cursor)] ? "wall" : "open"}`;
+  }
+
+  /** Move the cursor if this is an arrow key. @param {KeyboardEvent} event @param {Run} run */
+  steer({ key }, run) {
+    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[key];
+    if (!move || !this.cursor) return false;
+    const [row, col] = [this.cursor[0] + move[0], this.cursor[1] + move[1]];
+    if (run.indexOf(row, col) >= 0) this.cursor = [row, col];
+    return true;
+  }
+
+  /** @param {Run} run @param {number} step @param {Uint8Array} states */
+  draw(run, step, states) {
+    if (!this.clear()) return;
+    const { data } = run;
+    const { palette } = data;
+    const ended = step === run.last && !data.failed;
+    const node = ended ? -1 : data.events.node[run.eventAt(step)];
+    const line = ended ? data.path : run.routeTo(node);
+    const colour = ended ? palette.path_mark : palette.visited_mark;
+    this.place(run);
+    const stroked = this.size >= 3 && line.length <= 2 * MAX_STROKED_CELLS;
+    this.drawTiles(run, states, ended || !stroked ? line : [], stroked ? palette.path : colour);
+    const detailed = states.length <= MAX_DETAILED_CELLS && this.size >= 9;
+    const labelled = data.kind === "queue" && states.length <= MAX_LABELLED_CELLS && this.size >= 17;
+    if (detailed) this.drawShapes(run, states, labelled);
+    if (detailed && data.kind.endsWith("queue") && (!labelled || this.size >= 21)) this.drawArrows(run, step);
+    if (stroked) this.drawLine(line, colour, this.size * (ended ? 0.17 : labelled ? 0.06 : 0.11));
+    if (labelled) this.drawDistances(run, step, states, line);
+    this.drawBadge(run, data.start, "S");
+    this.drawBadge(run, data.goal, "G");
+    if (node >= 0) this.frame(run.cellOf(node), palette.current, 0.11);
+    if (this.pointed) this.frame(this.pointed, palette.ink, 0.06);
+    if (this.cursor && document.activeElement === this.canvas) {
+      this.frame(this.cursor, "#fff", 0.13);
+      this.frame(this.cursor, "#a12fa8", 0.08);
+    }
+  }
+
+  /** Fit the maze and its ring in the canvas, and number the rows and columns. @param {Run} run */
+  place(run) {
+    const { pen } = this;
+    const { ring, palette } = run.data;
+    const [rows, cols] = [run.rows + 2 * ring, run.cols + 2 * ring];
+    const type = Math.max(11, Math.min(20, this.width / 40));
+    const [side, head] = [type * (0.62 * String(rows).length + 0.7), type * 1.5];
+    const fit = Math.min((this.width - side - 3) / cols, (this.height - head - 3) / rows, type * 7);
+    const size = (this.size = fit >= 6 ? Math.floor(fit) : Math.max(fit, 0.01));
+    const left = Math.round((this.width + side - cols * size) / 2 - 1);
+    const top = Math.round((this.height + head - rows * size) / 2 - 1);
+    [this.left, this.top] = [left + ring * size, top + ring * size];
+    pen.fillStyle = palette.ring;
+    pen.fillRect(left - 1, top - 1, cols * size + 2, rows * size + 2);
+    const room = type * (0.62 * String(Math.max(rows, cols)).length + 0.3);
+    const gap = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((n) => n * size >= room) ?? 1000;
+    this.font(this.ink, type);
+    for (let n = 0; n < cols; n += gap) pen.fillText(String(n), this.x(n - ring), top - head / 2);
+    for (let n = 0; n < rows; n += gap) pen.fillText(String(n), left - side / 2, this.y(n - ring));
+  }
+
+  /**
+   * One pixel for each cell, scaled up: far quicker than a rectangle for each.
+   * @param {Run} run @param {Uint8Array} states @param {ArrayLike<number>} line @param {string} colour
+   */
+  drawTiles(run, states, line, colour) {
+    const { palette, fills } = run.data;
+    /** @param {string} hex */
+    const pixel = (hex) => [5, 3, 1].reduce((sum, at) => sum * 256 + parseInt(hex.slice(at, at + 2), 16), 255);
+    if (this.buffer?.run !== run) {
+      [this.tiles.width, this.tiles.height] = [run.cols, run.rows];
+      const colours = Uint32Array.from(fills, (name) => pixel(palette[name]));
+      this.buffer = { run, colours, image: new ImageData(run.cols, run.rows) };
+    }
+    const { image, colours } = this.buffer;
+    const pixels = new Uint32Array(image.data.buffer);
+    for (let i = 0; i < states.length; i++) pixels[i] = colours[states[i]];
+    for (let i = 0, length = line.length / 2, lit = pixel(colour); i < length; i++) {
+      const index = run.indexOf(line[i], line[length + i]);
+      if (index >= 0 && !run.walls[index]) pixels[index] = lit;
+    }
+    this.tiles.getContext("2d")?.putImageData(image, 0, 0);
+    this.pen.imageSmoothingEnabled = this.size * devicePixelRatio < 1;
+    this.pen.drawImage(this.tiles, this.left, this.top, run.cols * this.size, run.rows * this.size);
+  }
+
+  /** @param {Run} run @param {Uint8Array} states @param {boolean} labelled */
+  drawShapes(run, states, labelled) {
+    const { size, pen } = this;
+    const { palette, fills, ring } = run.data;
+    const [left, top] = [this.left - ring * size, this.top - ring * size];
+    const [rows, cols] = [run.rows + 2 * ring, run.cols + 2 * ring];
+    pen.fillStyle = "#8a93a655";
+    for (let n = 1; n < cols; n++) pen.fillRect(left + n * size, top, 1, rows * size);
+    for (let n = 1; n < rows; n++) pen.fillRect(left, top + n * size, cols * size, 1);
+    /** @param {string} name @param {number} width @param {(x: number, y: number) => void} shape */
+    const each = (name, width, shape) => {
+      const wanted = fills.indexOf(name);
+      for (let i = 0; i < states.length; i++) {
+        if (states[i] !== wanted) continue;
+        const [x, y] = [this.x(i % run.cols), this.y(Math.floor(i / run.cols))];
+        this.paint(palette[`${name}_mark`], width, () => shape(x, y));
+      }
+    };
+    const [stroke, arm] = [Math.max(1.2, size * 0.05), size * 0.14];
+    each("waiting", stroke, (x, y) => this.circle(x, y, size * (labelled ? 0.33 : 0.23)));
+    if (!labelled) each("visited", 0, (x, y) => this.circle(x, y, size * 0.09));
+    each("dead_end", stroke, (x, y) => {
+      this.line(x - arm, y - arm, x + arm, y + arm);
+      this.line(x - arm, y + arm, x + arm, y - arm);
+    });
+  }
+
+  /** An arrowhead on each cell's edge points to the cell it came from. @param {Run} run @param {number} step */
+  drawArrows(run, step) {
+    const { row, col, parent } = run.data.nodes;
+    for (const node of run.ownersAt(step).values()) {
+      if (parent[node] < 0) continue;
+      const [down, across] = [row[parent[node]] - row[node], col[parent[node]] - col[node]];
+      const [r, c] = run.cellOf(node);
+      const out = (this.size * 0.5) / (Math.max(Math.abs(down), Math.abs(across)) || 1);
+      const unit = (this.size * 0.1) / (Math.hypot(down, across) || 1);
+      const [x, y, dx, dy] = [this.x(c) + across * out, this.y(r) + down * out, across * unit, down * unit];
+      this.paint(run.data.palette.visited_mark, 0, () =>
+        this.line(x + 1.3 * dx, y + 1.3 * dy, x - dx - dy, y - dy + dx, x - dx + dy, y - dy - dx),
+      );
+    }
+  }
+
+  /** @param {Run} run @param {number} step @param {Uint8Array} states @param {ArrayLike<number>} path */
+  drawDistances(run, step, states, path) {
+    const { palette, fills, nodes } = run.data;
+    const length = path.length / 2;
+    const onPath = new Set(Array.from({ length }, (_, i) => run.indexOf(path[i], path[length + i])));
+    const owners = run.ownersAt(step);
+    for (const index of onPath) {
+      if (!owners.has(index)) continue;
+      const [x, y] = [this.x(index % run.cols), this.y(Math.floor(index / run.cols))];
+      const fill = step === run.last && !run.data.failed ? palette.path : palette[fills[states[index]]];
+      this.paint(fill, 0, () => this.circle(x, y, this.size * 0.28));
+    }
+    this.font(palette.ink, Math.max(9, this.size * 0.38), 600);
+    for (const node of owners.values()) {
+      const [row, col] = run.cellOf(node);
+      this.pen.fillText(String(nodes.depth[node]), this.x(col), this.y(row) + 1);
+    }
+  }
+
+  /** @param {ArrayLike<number>} line @param {string} colour @param {number} width */
+  drawLine(line, colour, width) {
+    const length = line.length / 2;
+    this.paint(colour, Math.max(width, 1.5), () => {
+      for (let i = 0; i < length; i++) this.pen.lineTo(this.x(line[length + i]), this.y(line[i]));
+    });
+  }
+
+  /** @param {Run} run @param {Cell} cell @param {string} letter */
+  drawBadge(run, [row, col], letter) {
+    const [x, y, side] = [this.x(col), this.y(row), Math.max(this.size * 0.54, 13)];
+    const box = () => this.pen.roundRect(x - side / 2, y - side / 2, side, side, side / 4);
+    this.paint("#fff", 0, box);
+    this.paint(run.data.palette.ink, Math.max(1, side / 16), box);
+    this.font(run.data.palette.ink, side * 0.72, 700);
+    this.pen.fillText(letter, x, y + side / 18);
+  }
+
+  /** @param {Cell} cell @param {string} colour @param {number} weight */
+  frame([row, col], colour, weight) {
+    const side = Math.max(this.size * 0.9, 9);
+    this.paint(colour, Math.max(this.size * weight, 2), () =>
+      this.pen.roundRect(this.x(col) - side / 2, this.y(row) - side / 2, side, side, side / 7),
+    );
+  }
+}

@@ -1,0 +1,124 @@
+import { commas, make } from "./dom.js";
+import { countUpTo } from "./run.js";
+/** @typedef {import("./run.js").Panel} Panel */
+/** @typedef {import("./run.js").Run} Run */
+
+/** The source, with the line that has just run lit. */
+export class Code {
+  /** @param {Run} run */
+  constructor(run) {
+    this.run = run;
+    this.rows = run.data.code.map(([number, tokens]) => {
+      const indent = tokens.map(([, text]) => text).join("").search(/\S|$/);
+      const text = make("span", "ml-text", ...tokens.map(([style, part]) => make("span", style && `ml-${style}`, part)));
+      text.style.setProperty("--indent", `${indent + 4}ch`);
+      return make("div", "ml-line", make("span", "ml-number", number ? String(number) : " "), text);
+    });
+    this.lit = this.rows[0];
+    const label = `Code of ${run.data.name}`;
+    this.element = make("div", { class: "ml-code", tabindex: "0", role: "group", "aria-label": label }, ...this.rows);
+  }
+
+  /** @param {number} step */
+  show(step) {
+    const { element, run } = this;
+    this.lit.className = "ml-line";
+    const lit = (this.lit = this.rows[run.data.lines[step]]);
+    lit.className = `ml-line ml-lit ${run.data.failed && step === run.last ? "ml-failed" : ""}`;
+    const above = lit.offsetTop - element.scrollTop;
+    if (above < 0 || above + lit.offsetHeight > element.clientHeight) {
+      element.scrollTop = lit.offsetTop - element.clientHeight / 2;
+    }
+  }
+}
+
+/** A stack standing up, or a queue or list lying down. A long one has its middle left out. */
+export class Entries {
+  /** @param {Run} run @param {Panel} panel @param {boolean} upright */
+  constructor(run, panel, upright) {
+    this.run = run;
+    this.panel = panel;
+    this.upright = upright;
+    this.title = make("div", "ml-caption");
+    this.items = make("div", "ml-items");
+    const role = panel.kind === "output" ? "output" : run.data.kind ? "waiting" : "visited";
+    this.element = make("div", `ml-entries ml-${upright ? "upright" : "lying"} ml-${role}`, this.title, this.items);
+  }
+
+  /** @param {number} step */
+  show(step) {
+    const { run, panel, items } = this;
+    const { kind, label } = panel;
+    const held = run.entriesAt(panel, step);
+    const name = kind === "call stack" || kind === label ? kind : kind === "output" ? label : `${label}, a ${kind}`;
+    this.title.textContent = `${name}: ${held.length ? commas(held.length) : "empty"}`;
+    /** @param {number} entry */
+    const textOf = (entry) => (kind === "call stack" ? label : "") + run.textOf(panel.values[entry]);
+    const em = parseFloat(getComputedStyle(items).fontSize);
+    const longest = Math.max(6, ...[held[0], held[held.length - 1]].map((e) => (e >= 0 ? textOf(e).length : 0)));
+    const room = this.upright ? items.clientHeight / (1.9 * em) - 1 : (items.clientWidth / em - 7) / (0.62 * longest + 1.2);
+    const slots = Math.max(3, Math.floor(room));
+    const head = kind.endsWith("queue") ? slots - 2 : 1;
+    /** @param {number} entry */
+    const chip = (entry) => make("span", `ml-entry ${panel.born[entry] === step ? "ml-new" : ""}`, textOf(entry));
+    const chips =
+      held.length <= slots
+        ? held.map(chip)
+        : [
+            ...held.slice(0, head).map(chip),
+            make("span", "ml-end", `+${commas(held.length - slots + 1)}`),
+            ...held.slice(head + 1 - slots).map(chip),
+          ];
+    if (held.length && kind.endsWith("stack")) chips.push(make("span", "ml-end", "top"));
+    if (held.length && kind.endsWith("queue")) chips.unshift(make("span", "ml-end", "front"));
+    if (held.length && kind === "queue") chips.push(make("span", "ml-end", "back"));
+    items.replaceChildren(...chips);
+  }
+}
+
+/** Small pictures of the latest paths found, for a search that goes on after the goal. */
+export class Finds {
+  /** @param {Run} run */
+  constructor(run) {
+    this.run = run;
+    this.count = -1;
+    this.title = make("div", "ml-caption");
+    this.items = make("div", "ml-items");
+    this.element = make("div", "ml-finds", this.title, this.items);
+  }
+
+  /** @param {number} step */
+  show(step) {
+    const { run } = this;
+    const count = countUpTo(run.finds, run.eventAt(step));
+    if (count === this.count) return;
+    this.count = count;
+    const latest = run.finds.slice(Math.max(0, count - 12), count);
+    this.title.textContent = `paths found: ${commas(count)}${count > 1 ? ", newest first" : ""}`;
+    this.items.replaceChildren(...latest.reverse().map((event) => this.picture(event)));
+  }
+
+  /** @param {number} event */
+  picture(event) {
+    const { run } = this;
+    const { palette, events } = run.data;
+    const route = run.routeTo(events.node[event]);
+    const length = route.length / 2;
+    const canvas = make("canvas", { role: "img", "aria-label": `A path of ${length - 1} moves` });
+    const scale = 96 / Math.max(run.rows, run.cols / 2);
+    [canvas.width, canvas.height] = [Math.ceil(run.cols * scale), Math.ceil(run.rows * scale)];
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+    pen.scale(scale, scale);
+    pen.fillStyle = palette.open;
+    pen.fillRect(0, 0, run.cols, run.rows);
+    pen.fillStyle = palette.wall;
+    if (scale > 6) run.walls.forEach((wall, i) => wall && pen.fillRect(i % run.cols, Math.floor(i / run.cols), 1, 1));
+    const stride = Math.ceil(length / 200);
+    for (let i = 0; i < length; i += stride) pen.lineTo(route[length + i] + 0.5, route[i] + 0.5);
+    pen.strokeStyle = palette.path_mark;
+    pen.lineWidth = Math.max(0.3, 2 / scale);
+    pen.lineCap = pen.lineJoin = "round";
+    pen.stroke();
+    return canvas;
+  }
+}

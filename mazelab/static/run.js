@@ -1,0 +1,186 @@
+/**
+ * @typedef {[number, number]} Cell 0-based row and column
+ * @typedef {Record<string, Int32Array>} Table
+ * @typedef {{label: string, kind: string, values: Int32Array, born: Int32Array, died: Int32Array}} Panel
+ * @typedef {object} Recording what page.py packs for one run
+ * @property {string} name
+ * @property {string} kind
+ * @property {number} ring
+ * @property {Cell} shape
+ * @property {string} walls
+ * @property {Cell} start
+ * @property {Cell} goal
+ * @property {Int32Array} path all the rows, then all the columns
+ * @property {boolean} failed
+ * @property {boolean} listsPaths
+ * @property {[number, [string, string][]][]} code
+ * @property {Int32Array} lines
+ * @property {Int32Array} frames
+ * @property {{name: string, steps: Int32Array, values: Int32Array}[]} variables
+ * @property {Panel[]} panels
+ * @property {string[]} texts
+ * @property {Table} events
+ * @property {Table} nodes
+ * @property {Table} paints
+ * @property {Int32Array} tree
+ * @property {number} deepest
+ * @property {string[]} sentences
+ * @property {Record<string, string>} palette
+ * @property {string[]} fills
+ * @property {Record<string, number>} kinds
+ * @typedef {object} Show
+ * @property {Recording[]} runs
+ * @property {Int32Array[]} stops
+ * @property {number | null} [differ]
+ * @property {boolean} [tree]
+ * @property {boolean} [predict]
+ * @property {boolean} [autoplay]
+ * @property {boolean} [atEnd]
+ */
+
+/** The reverse of page.pack. @param {BlobPart} packed @returns {Promise<Show>} */
+export async function unpack(packed) {
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  let at = bytes.indexOf(10) + 1;
+  return JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)), (_, value) => {
+    if (value?.packed === undefined) return value;
+    const size = value.packed;
+    const array = new Int32Array(size);
+    for (let i = 0, from = at, sum = 0; i < size; i++, from++) {
+      const low = bytes[from] | (bytes[from + size] << 8);
+      array[i] = sum = (sum + (low | (bytes[from + 2 * size] << 16) | (bytes[from + 3 * size] << 24))) | 0;
+    }
+    at += 4 * size;
+    return array;
+  });
+}
+
+/** @param {string} text */
+export function fromBase64(text) {
+  const letters = atob(text);
+  return new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i));
+}
+
+/** How many of the sorted numbers are at most `limit`. @param {ArrayLike<number>} sorted @param {number} limit */
+export function countUpTo(sorted, limit) {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Answers questions about any step from scratch, so a jump costs no more than a step. */
+export class Run {
+  /** @param {Recording} data */
+  constructor(data) {
+    this.data = data;
+    this.last = data.lines.length - 1;
+    [this.rows, this.cols] = data.shape;
+    const bits = fromBase64(data.walls);
+    this.walls = new Uint8Array(this.rows * this.cols).map((_, i) => (bits[i >> 3] >> (7 - (i & 7))) & 1);
+    const { kind } = data.events;
+    const indexes = Array.from(kind.keys());
+    this.finds = indexes.filter((i) => kind[i] === data.kinds.FOUND);
+    this.visits = indexes.filter((i) => kind[i] === data.kinds.FOUND || kind[i] === data.kinds.VISIT);
+  }
+
+  /** The index of the latest event. @param {number} step */
+  eventAt(step) {
+    return countUpTo(this.data.events.step, step) - 1;
+  }
+
+  /** @param {number} step */
+  statesAt(step) {
+    const states = this.walls.slice();
+    const { step: when, index, state } = this.data.paints;
+    for (let i = 0, done = countUpTo(when, step); i < done; i++) states[index[i]] = state[i];
+    return states;
+  }
+
+  /** Where a cell is in `walls`, or -1 outside the maze. @param {number} row @param {number} col */
+  indexOf(row, col) {
+    return row >= 0 && row < this.rows && col >= 0 && col < this.cols ? row * this.cols + col : -1;
+  }
+
+  /** @param {number} node @returns {Cell} */
+  cellOf(node) {
+    const { nodes, ring } = this.data;
+    return [nodes.row[node] - ring, nodes.col[node] - ring];
+  }
+
+  /** A cell as the running code sees it. @param {Cell} cell */
+  nameOf([row, col]) {
+    return `(${row + this.data.ring}, ${col + this.data.ring})`;
+  }
+
+  /** The branch from the root to a node, laid out like `path`. @param {number} node */
+  routeTo(node) {
+    const { row, col, parent, depth } = this.data.nodes;
+    const length = node < 0 ? 0 : depth[node] + 1;
+    const route = new Int32Array(2 * length);
+    for (let i = length - 1; i >= 0; i--, node = parent[node]) {
+      route[i] = row[node] - this.data.ring;
+      route[length + i] = col[node] - this.data.ring;
+    }
+    return route;
+  }
+
+  /** For each cell, the node that has visited it, or else the first that waits to. @param {number} step */
+  ownersAt(step) {
+    const { born, visited } = this.data.nodes;
+    /** @type {Map<number, number>} */
+    const owners = new Map();
+    for (let node = 0, count = countUpTo(born, step); node < count; node++) {
+      const index = this.indexOf(...this.cellOf(node));
+      if (index >= 0 && (visited[node] <= step || !owners.has(index))) owners.set(index, node);
+    }
+    return owners;
+  }
+
+  /** @param {Panel} panel @param {number} step */
+  entriesAt({ born, died }, step) {
+    const held = [];
+    for (let i = 0; i < born.length; i++) if (born[i] <= step && step < died[i]) held.push(i);
+    return held;
+  }
+
+  /** The variables of the call that is running. @param {number} step */
+  variablesAt(step) {
+    const { frames, variables } = this.data;
+    return variables.flatMap(({ name, steps, values }) => {
+      for (let i = countUpTo(steps, step) - 1; i >= 0 && steps[i] >= frames[step]; i--) {
+        if (frames[steps[i]] !== frames[step]) continue;
+        const text = this.textOf(values[i]);
+        return text ? [{ name, text, changed: steps[i] === step }] : [];
+      }
+      return [];
+    });
+  }
+
+  /** @param {number} code */
+  textOf(code) {
+    const n = code >> 2;
+    return [String(n), `(${(n >> 13) - 64}, ${(n & 8191) - 64})`, this.data.texts[n], ""][code & 3];
+  }
+
+  /** What happened at this very step, if anything did. @param {number} step */
+  sentenceAt(step) {
+    const { events, nodes, sentences, kinds } = this.data;
+    const told = [];
+    for (let i = this.eventAt(step); i >= 0 && events.step[i] === step; i--) {
+      if (events.kind[i] === kinds.END) return sentences[kinds.END];
+      if (told.length === 2) return `… ${told.join(" ")}`;
+      const node = events.node[i];
+      const sentence = sentences[events.kind[i]]
+        .replace("{cell}", `(${events.row[i]}, ${events.col[i]})`)
+        .replace("{here}", `(${nodes.row[node]}, ${nodes.col[node]})`)
+        .replace("{depth}", String(nodes.depth[node]));
+      told.unshift(sentence);
+    }
+    return told.join(" ");
+  }
+}

@@ -1,0 +1,117 @@
+import { Board } from "./board.js";
+import { commas, make, setText } from "./dom.js";
+import { Code, Entries, Finds } from "./panels.js";
+import { Tree } from "./tree.js";
+/** @typedef {import("./run.js").Cell} Cell */
+/** @typedef {import("./run.js").Run} Run */
+
+/** Everything shown of one run at one step. Both hosts draw through this. */
+export class View {
+  /** @param {Run} run @param {boolean} compact for a comparison, where stacks lie down */
+  constructor(run, compact) {
+    this.compact = compact;
+    this.step = 0;
+    this.run = run;
+    this.board = new Board(() => this.show());
+    this.tree = new Tree(() => this.show());
+    this.code = new Code(run);
+    /** @type {(Entries | Finds)[]} */
+    this.panels = [];
+    this.variables = make("div", "ml-variables");
+    this.sentence = make("div", { class: "ml-sentence", role: "status" });
+    this.counters = make("div", "ml-counters");
+    this.side = make("div", "ml-side");
+    this.name = make("div", "ml-heading");
+    const stage = make("div", "ml-stage", this.board.element, this.side);
+    this.element = make("div", "ml-view", ...(compact ? [this.name] : []), stage, this.sentence, this.counters);
+    this.load(run);
+
+    this.board.canvas.addEventListener("pointermove", (event) => {
+      if (this.tree.width) this.point(this.board.cellAt(event));
+    });
+    this.tree.canvas.addEventListener("pointermove", (event) => {
+      const node = this.tree.nodeAt(event);
+      this.point(node < 0 ? null : this.run.cellOf(node));
+    });
+    for (const { canvas } of [this.board, this.tree]) canvas.addEventListener("pointerleave", () => this.point(null));
+    for (const type of ["focus", "blur"]) this.board.canvas.addEventListener(type, () => this.show());
+  }
+
+  /** @param {Run} run */
+  load(run) {
+    this.run = run;
+    this.code = new Code(run);
+    this.name.textContent = run.data.name;
+    const shown = this.compact ? run.data.panels.slice(0, 1) : run.data.panels;
+    const entries = shown.map((panel) => new Entries(run, panel, !this.compact && panel.kind.endsWith("stack")));
+    const upright = entries.filter((panel) => panel.upright);
+    const lying = [...entries.filter((panel) => !panel.upright), ...(run.data.listsPaths ? [new Finds(run)] : [])];
+    this.panels = [...upright, ...lying];
+    const program = make("div", "ml-program", this.code.element, this.variables);
+    const row = make("div", "ml-row", this.tree.element, program, ...upright.map((panel) => panel.element));
+    this.side.replaceChildren(row, ...lying.map((panel) => panel.element));
+    for (const name of ["waiting", "visited"]) this.element.style.setProperty(`--${name}`, run.data.palette[name]);
+    this.element.style.setProperty("--shape", String((run.cols + 2) / (run.rows + 2)));
+  }
+
+  /** Follow the page's layout, or stop and let go of it. @param {boolean} attached */
+  attach(attached) {
+    for (const { observer, element } of [this.board, this.tree]) {
+      if (attached) observer.observe(element);
+      else observer.disconnect();
+    }
+  }
+
+  /** @param {Cell | null} cell */
+  point(cell) {
+    const inside = cell && this.run.indexOf(...cell) >= 0 ? cell : null;
+    if (String(inside) === String(this.board.pointed)) return;
+    this.board.pointed = inside;
+    this.show();
+  }
+
+  show(step = this.step) {
+    const { run } = this;
+    const { events, kind, path, panels, failed } = run.data;
+    this.step = step;
+    const states = run.statesAt(step);
+    this.board.draw(run, step, states);
+    this.tree.draw(run, step, states, this.board.pointed);
+    for (const panel of this.panels) panel.show(step);
+    this.code.show(step);
+
+    const variables = run.variablesAt(step);
+    this.variables.replaceChildren(
+      ...variables.map(({ name, text, changed }) => make("span", changed ? "ml-new" : "", `${name} = ${text}`)),
+    );
+    const changes = variables.filter(({ changed }) => changed).map(({ name, text }) => `${name} = ${text}`);
+    const line = `Line ${run.data.code[run.data.lines[step]][0]}${changes.length ? `: ${changes.join(", ")}` : ""}.`;
+    setText(this.sentence, run.sentenceAt(step) || line);
+    this.sentence.classList.toggle("ml-failed", failed && step === run.last);
+
+    const event = run.eventAt(step);
+    const node = events.node[event];
+    const nested = !kind && panels.some((panel) => panel.kind.endsWith("stack"));
+    /** @type {[string, string][]} */
+    const counts = [["visited", commas(events.visits[event])]];
+    const holding = `${kind ? "waiting" : "on the stack"} (peak ${commas(events.peak[event])})`;
+    if (kind || nested) counts.push([holding, commas(events.size[event])]);
+    if (step < run.last || failed) counts.push(["moves from S", node < 0 ? "0" : commas(run.data.nodes.depth[node])]);
+    else if (path.length) counts.push(["moves in the path", commas(path.length / 2 - 1)]);
+    this.counters.replaceChildren(...counts.map(([name, value]) => make("span", "", make("b", "", value), ` ${name}`)));
+    const here = node < 0 ? "" : `, now at ${run.nameOf(run.cellOf(node))}`;
+    this.board.canvas.setAttribute("aria-label", `A maze of ${run.rows} rows and ${run.cols} columns${here}`);
+  }
+}
+
+/** The key to the board's colours and shapes. @param {Run} run */
+export function legend({ data: { palette } }) {
+  const keys = [["waiting", "○"], ["visited", "•"], ["dead_end", "×"], ["current", "▢"], ["path", "━"]];
+  const items = keys.map(([name, shape]) => {
+    const swatch = make("span", { class: `ml-swatch ml-key-${name}`, "aria-hidden": "true" }, name === "current" ? "" : shape);
+    swatch.style.color = palette[`${name}_mark`] ?? palette[name];
+    swatch.style.background = palette[name === "current" ? "visited" : name];
+    return make("span", "", swatch, name.replace("_", " "));
+  });
+  return make("div", "ml-legend", ...items);
+}

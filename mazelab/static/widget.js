@@ -1,0 +1,125 @@
+import { make } from "./dom.js";
+import { Run, unpack } from "./run.js";
+import { View, legend } from "./view.js";
+/** @typedef {import("./run.js").Cell} Cell */
+/**
+ * @typedef {{what: "wall" | "open" | "start" | "goal" | "undo", cell: Cell, begins: boolean}} Edit
+ * @typedef {object} Model the part of anywidget's model that is used here
+ * @property {(name: string) => any} get
+ * @property {(event: string, handler: (message: any) => void) => void} on
+ * @property {(event: string, handler: (message: any) => void) => void} off
+ * @property {(message: Edit[]) => void} send
+ */
+
+/** Turns clicks, drags, touches and keys on the board into edits. Python applies them. */
+class Editor {
+  /** @param {View} view @param {Model} model */
+  constructor(view, model) {
+    this.view = view;
+    this.model = model;
+    /** @type {Edit[]} */
+    this.unsent = [];
+    this.waiting = false;
+    /** @type {Edit | null} the latest edit of the drag under way */
+    this.drag = null;
+    const { board } = view;
+    board.pickable(view.run.data.start);
+    board.canvas.onpointerdown = (event) => {
+      const cell = board.cellAt(event);
+      if (event.button || view.run.indexOf(...cell) < 0) return;
+      board.canvas.setPointerCapture(event.pointerId);
+      board.cursor = cell;
+      const { start, goal } = view.run.data;
+      const what = String(cell) === String(goal) ? "goal" : String(cell) === String(start) ? "start" : this.flipped(cell);
+      this.edit((this.drag = { what, cell, begins: true }));
+    };
+    board.canvas.onpointermove = (event) => this.dragTo(board.cellAt(event));
+    board.canvas.onpointerup = board.canvas.onpointercancel = () => (this.drag = null);
+    board.canvas.onmousedown = (event) => event.stopPropagation();
+    board.canvas.onkeydown = (event) => this.onKey(event);
+  }
+
+  /** @param {Cell} cell */
+  flipped(cell) {
+    return this.view.run.walls[this.view.run.indexOf(...cell)] ? "open" : "wall";
+  }
+
+  /** A quick drag skips cells, so fill in the line between. @param {Cell} target */
+  dragTo(target) {
+    if (!this.drag) return;
+    const { what, cell: from } = this.drag;
+    const count = Math.max(Math.abs(target[0] - from[0]), Math.abs(target[1] - from[1]));
+    for (let i = 1; i <= count; i++) {
+      const cell = /** @type {Cell} */ (from.map((at, axis) => Math.round(at + ((target[axis] - at) * i) / count)));
+      if (this.view.run.indexOf(...cell) < 0) continue;
+      this.view.board.cursor = cell;
+      this.edit((this.drag = { what, cell, begins: false }));
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  onKey(event) {
+    const { view } = this;
+    const key = event.key.toLowerCase();
+    const cell = view.board.cursor;
+    if (!cell || event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
+    /** @type {Record<string, Edit["what"]>} */
+    const actions = { " ": this.flipped(cell), enter: this.flipped(cell), s: "start", g: "goal", z: "undo" };
+    if (view.board.steer(event, view.run)) view.show();
+    else if (key in actions) this.edit({ what: actions[key], cell, begins: true });
+    else return;
+    view.board.announce(view.run);
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /** @param {Edit} edit */
+  edit(edit) {
+    const { run } = this.view;
+    if (edit.what === "wall" || edit.what === "open") {
+      run.walls[run.indexOf(...edit.cell)] = Number(edit.what === "wall"); // shown before Python answers
+      this.view.show();
+    }
+    this.unsent.push(edit);
+    if (!this.waiting) this.send();
+  }
+
+  /** One message at a time, so that a slow solver never builds up a backlog. */
+  send() {
+    this.waiting = this.unsent.length > 0;
+    if (this.waiting) this.model.send(this.unsent.splice(0));
+  }
+}
+
+export default {
+  /** @param {{model: Model, el: HTMLElement}} context */
+  async render({ model, el }) {
+    let loaded = model.get("packed");
+    let show = await unpack(loaded);
+    const view = new View(new Run(show.runs[0]), false);
+    const editor = new Editor(view, model);
+    const hint = "Click or drag to draw. Drag S and G. Keys: arrows, Space, S, G, Z to undo.";
+    const bar = make("div", "ml-bar", make("div", "ml-caption ml-hint", hint), legend(view.run));
+    el.append(make("div", "mazelab ml-with-code ml-editor", bar, view.element));
+    const draw = () => view.show(show.stops[0][Math.min(model.get("step"), show.stops[0].length - 1)]);
+    const reload = async () => {
+      const packed = (loaded = model.get("packed"));
+      const fresh = await unpack(packed);
+      if (packed !== loaded) return;
+      show = fresh;
+      view.load(new Run(show.runs[0]));
+      const { board, run } = view;
+      if (!board.cursor || run.indexOf(...board.cursor) < 0) board.cursor = run.data.start;
+      draw();
+    };
+    const handlers = { "change:step": draw, "change:packed": reload, "msg:custom": () => editor.send() };
+    for (const [event, handler] of Object.entries(handlers)) model.on(event, handler);
+    view.attach(true);
+    if (loaded === model.get("packed")) draw();
+    else await reload();
+    return () => {
+      view.attach(false);
+      for (const [event, handler] of Object.entries(handlers)) model.off(event, handler);
+    };
+  },
+};

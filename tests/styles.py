@@ -1,0 +1,378 @@
+"""Right solvers, written the many ways that students write them."""
+
+import heapq
+import queue
+from collections import defaultdict, deque, namedtuple
+from dataclasses import dataclass
+
+import numpy as np
+
+import mazelab
+
+
+def is_open(grid, cell):
+    r, c = cell
+    return 0 <= r < len(grid) and 0 <= c < len(grid[0]) and grid[r][c] == 0
+
+
+def neighbours(grid, cell, moves):
+    for dr, dc in moves:
+        there = (cell[0] + dr, cell[1] + dc)
+        if is_open(grid, there):
+            yield there
+
+
+def rebuild(parents, cell):
+    return [] if cell is None else rebuild(parents, parents[cell]) + [cell]
+
+
+def cell_and_path(grid, start, goal, moves):
+    todo = deque([(start, [start])] if is_open(grid, start) else [])
+    seen = {start}
+    while todo:
+        here, route = todo.popleft()
+        if here == goal:
+            return route
+        for there in neighbours(grid, here, moves):
+            if there not in seen:
+                seen.add(there)
+                todo.append((there, route + [there]))
+    return None
+
+
+def queue_of_paths(maze, a, b, steps):
+    if not is_open(maze, a):
+        return []
+    q = [[a]]
+    been = [a]
+    while len(q) > 0:
+        p = q.pop(0)
+        if p[-1] == b:
+            return p
+        for n in neighbours(maze, p[-1], steps):
+            if n not in been:
+                been.append(n)
+                longer = list(p)
+                longer.append(n)
+                q.append(longer)
+    return []
+
+
+def row_col_distance(grid, start, goal, moves):
+    if not is_open(grid, start):
+        return None
+    seen = [[False] * len(grid[0]) for _ in grid]
+    prev = {start: None}
+    q = queue.Queue()
+    q.put((start[0], start[1], 0))
+    seen[start[0]][start[1]] = True
+    while not q.empty():
+        x, y, d = q.get()
+        if (x, y) == goal:
+            return rebuild(prev, goal)
+        for dx, dy in moves:
+            if is_open(grid, (x + dx, y + dy)) and not seen[x + dx][y + dy]:
+                seen[x + dx][y + dy] = True
+                prev[(x + dx, y + dy)] = (x, y)
+                q.put((x + dx, y + dy, d + 1))
+    return None
+
+
+def distance_row_col(grid, start, goal, moves):
+    if not is_open(grid, start):
+        return None
+    best = defaultdict(lambda: float("inf"), {start: 0})
+    prev = {start: None}
+    heap = [(0, *start)]
+    while heap:
+        d, r, c = heapq.heappop(heap)
+        if (r, c) == goal:
+            return rebuild(prev, goal)
+        for cell in neighbours(grid, (r, c), moves):
+            if d + 1 < best[cell]:
+                best[cell], prev[cell] = d + 1, (r, c)
+                heapq.heappush(heap, (d + 1, cell[0], cell[1]))
+    return None
+
+
+def priority_queue_object(grid, start, goal, moves):
+    done = {}
+    fringe = queue.PriorityQueue()
+    if is_open(grid, start):
+        fringe.put((0, start, None))
+    while fringe.qsize():
+        cost, cell, parent = fringe.get()
+        if cell in done:
+            continue
+        done[cell] = parent
+        if cell == goal:
+            return rebuild(done, goal)
+        for there in neighbours(grid, cell, moves):
+            if there not in done:
+                fringe.put((cost + 1, there, cell))
+    return None
+
+
+def open_set(grid, start, goal, moves):
+    waiting = {start} if is_open(grid, start) else set()
+    cost, parent = {start: 0}, {start: None}
+    while waiting:
+        current = min(waiting, key=lambda cell: cost[cell])
+        waiting.remove(current)
+        if current == goal:
+            return rebuild(parent, goal)
+        for there in neighbours(grid, current, moves):
+            if there not in cost:
+                cost[there], parent[there] = cost[current] + 1, current
+                waiting.add(there)
+    return None
+
+
+def layers(grid, start, goal, moves):
+    layer = [start] if is_open(grid, start) else []
+    parent = {start: None}
+    while layer:
+        following = []
+        for cell in layer:
+            if cell == goal:
+                return rebuild(parent, goal)
+            for there in neighbours(grid, cell, moves):
+                if there not in parent:
+                    parent[there] = cell
+                    following.append(there)
+        layer = following
+    return None
+
+
+def head_index(grid, start, goal, moves):
+    cells, before, head = [start] if is_open(grid, start) else [], [-1], 0
+    seen = np.zeros((len(grid), len(grid[0])), bool)
+    seen[start] = True
+    while head < len(cells):
+        r, c = cells[head]
+        if (r, c) == goal:
+            path = []
+            while head >= 0:
+                path.insert(0, cells[head])
+                head = before[head]
+            return np.array(path)
+        for there in neighbours(grid, (r, c), moves):
+            if not seen[there]:
+                seen[there] = True
+                cells.append(there)
+                before.append(head)
+        head += 1
+    return None
+
+
+@dataclass
+class Node:
+    state: tuple
+    parent: object
+
+
+class Frontier:
+    def __init__(self):
+        self.items = []
+
+    def add(self, node):
+        self.items.append(node)
+
+    def remove(self):
+        node = self.items[0]
+        self.items = self.items[1:]
+        return node
+
+
+def node_objects(grid, start, goal, moves):
+    frontier, explored = Frontier(), {start}
+    if is_open(grid, start):
+        frontier.add(Node(start, None))
+    while frontier.items:
+        node = frontier.remove()
+        if node.state == goal:
+            cells = []
+            while node:
+                cells.append(node.state)
+                node = node.parent
+            return reversed(cells)
+        for state in neighbours(grid, node.state, moves):
+            if state not in explored:
+                explored.add(state)
+                frontier.add(Node(state, node))
+    return None
+
+
+def own_padding(grid, start, goal, moves):
+    big = [[1] * (len(grid[0]) + 2) for _ in range(len(grid) + 2)]
+    for i, row in enumerate(grid):
+        for j, value in enumerate(row):
+            big[i + 1][j + 1] = value
+    first = (start[0] + 1, start[1] + 1)
+    if big[first[0]][first[1]]:
+        return None
+    q, parent = deque([first]), {first: None}
+    while q:
+        i, j = q.popleft()
+        if (i - 1, j - 1) == goal:
+            return [(r - 1, c - 1) for r, c in rebuild(parent, (i, j))]
+        for di, dj in moves:
+            if big[i + di][j + dj] == 0 and (i + di, j + dj) not in parent:
+                parent[i + di, j + dj] = (i, j)
+                q.append((i + di, j + dj))
+    return None
+
+
+def relaxation(grid, start, goal, moves):
+    routes = {start: [start]} if is_open(grid, start) else {}
+    while goal not in routes:
+        size = len(routes)
+        for cell in list(routes):
+            for there in neighbours(grid, cell, moves):
+                if there not in routes:
+                    routes[there] = routes[cell] + [there]
+        if len(routes) == size:
+            return None
+    return routes[goal]
+
+
+def check_on_entry(grid, start, goal, moves):
+    seen = set()
+
+    def go(cell):
+        if not is_open(grid, cell) or cell in seen:
+            return None
+        seen.add(cell)
+        if cell == goal:
+            return [cell]
+        for dr, dc in moves:
+            rest = go((cell[0] + dr, cell[1] + dc))
+            if rest:
+                return [cell] + rest
+        return None
+
+    return go(start)
+
+
+def walk(grid, r, c, goal, moves, trail):
+    grid[r][c] = "x"
+    trail.append([r, c])
+    if (r, c) == goal or any(
+        walk(grid, *there, goal, moves, trail) for there in neighbours(grid, (r, c), moves)
+    ):
+        return True
+    del trail[-1]
+    return False
+
+
+def separate_helper(grid, start, goal, moves):
+    trail = []
+    return trail if is_open(grid, start) and walk(grid, *start, goal, moves, trail) else None
+
+
+def calls_itself(grid, start, goal, moves, seen=None):
+    seen = set() if seen is None else seen
+    if not is_open(grid, start):
+        return None
+    if start == goal:
+        return [goal]
+    seen.add(start)
+    for there in neighbours(grid, start, moves):
+        if there not in seen and (rest := calls_itself(grid, there, goal, moves, seen)):
+            return [start, *rest]
+    return None
+
+
+def stack_is_the_path(grid, start, goal, moves):
+    path = [(start, 0)] if is_open(grid, start) else []
+    while path:
+        (r, c), tried = path[-1]
+        grid[r][c] = 2
+        if (r, c) == goal:
+            return [cell for cell, _ in path]
+        if tried == len(moves):
+            path.pop()
+            continue
+        path[-1] = ((r, c), tried + 1)
+        there = (r + moves[tried][0], c + moves[tried][1])
+        if is_open(grid, there):
+            path.append((there, 0))
+    return None
+
+
+Point = namedtuple("Point", "y x")
+
+
+def named_points(grid, start, goal, moves):
+    pile, came = [Point(*start)] if is_open(grid, start) else [], {start: None}
+    while pile:
+        p = pile.pop()
+        if p == goal:
+            return rebuild(came, p)
+        fresh = [Point(*n) for n in neighbours(grid, p, moves[::-1]) if n not in came]
+        came.update(dict.fromkeys(fresh, p))
+        pile.extend(fresh)
+    return None
+
+
+def unmarking(grid, start, goal, moves):
+    return next(generator_of_paths(grid, start, goal, moves), None)
+
+
+def generator_of_paths(grid, start, goal, moves):
+    def extend(path):
+        if path[-1] == goal:
+            yield path
+            return
+        for there in neighbours(grid, path[-1], moves):
+            if there not in path:
+                yield from extend(path + [there])
+
+    if is_open(grid, start):
+        yield from extend([start])
+
+
+@mazelab.padded
+def list_of_paths(grid, start, goal, moves):
+    paths, path, used = [], [], set()
+
+    def go(r, c):
+        if grid[r][c] or (r, c) in used:
+            return
+        used.add((r, c))
+        path.append((r, c))
+        if (r, c) == goal:
+            paths.append(path[:])
+        else:
+            for dr, dc in reversed(moves):
+                go(r + dr, c + dc)
+        path.pop()
+        used.remove((r, c))
+
+    go(*start)
+    return paths
+
+
+# Each solver, with the kind of panel that the player should give it.
+SHORTEST = {
+    cell_and_path: "queue",
+    queue_of_paths: "queue",
+    row_col_distance: "queue",
+    distance_row_col: "priority queue",
+    priority_queue_object: "priority queue",
+    open_set: "priority queue",
+    layers: "queue",
+    head_index: "queue",
+    node_objects: "queue",
+    own_padding: "queue",
+    relaxation: None,
+}
+ANY_PATH = {
+    check_on_entry: "call stack",
+    separate_helper: "call stack",
+    calls_itself: "call stack",
+    stack_is_the_path: "stack",
+    named_points: "stack",
+    unmarking: "call stack",
+}
+ALL_PATHS = {generator_of_paths: "call stack", list_of_paths: "call stack"}
