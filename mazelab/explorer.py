@@ -25,6 +25,7 @@ from .maze import (
     Solver,
     checked_maze,
 )
+from .packing import pack
 from .recording.trace import record
 from .solvers import bfs, every_path
 from .solving import SOLVERS, checked_solver, name_of
@@ -147,7 +148,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self._updating = False
         self.slider.max = self.play.max = len(stops) - 1
         with self.canvas.hold_sync():
-            self.canvas.packed = page.pack([self.trace], stops=[stops])
+            self.canvas.packed = pack([self.trace], stops=[stops])
             self.step = self.canvas.step = len(stops) - 1 if step is None else step
         self.play.value = self.step
 

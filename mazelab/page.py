@@ -1,104 +1,14 @@
-"""Pack recorded runs, and the script that shows them, for a browser."""
+"""The HTML, script and styles that show packed runs in a browser."""
 
 import base64
 import html
 import json
 import re
 import zlib
-from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
-import numpy as np
-
-from .listing import listing
-from .palette import FILLS, PALETTE
-from .recording.story import Event
-from .recording.trace import Trace, deepest
-from .recording.values import is_cell, text_of
-
-RENDERER = "dom", "run", "board", "tree", "panels", "view"
-
-
-def pack(traces: Sequence[Trace], **settings: Any) -> bytes:
-    """JSON, then every array in it as differences split into byte planes, all deflated.
-
-    A search repeats itself, so the differences are small and compress well. run.js unpacks it.
-    """
-    arrays: list[bytes] = []
-
-    def set_aside(array: Any) -> dict[str, int]:
-        differences = np.diff(array.astype("<i4").ravel(), prepend=np.int32(0))
-        arrays.append(differences.view(np.uint8).reshape(-1, 4).T.tobytes())
-        return {"packed": array.size}
-
-    shared = {
-        "palette": PALETTE,
-        "fills": FILLS,
-        "kinds": {event.name: event.value for event in Event},
-        "deepest": deepest(traces),
-    }
-    runs = [_describe(trace) | shared for trace in traces]
-    header = json.dumps({"runs": runs, **settings}, default=set_aside)
-    return zlib.compress(b"".join([header.encode(), b"\n", *arrays]))
-
-
-class _Codes(dict[Any, int]):
-    """A value as one integer: 4n is the number n, 4n+1 a cell, 4n+2 the nth text, 3 nothing."""
-
-    def __init__(self) -> None:
-        self.texts: dict[str, int] = {}
-
-    def __missing__(self, value: Any) -> int:
-        if type(value) is int and abs(value) < 2**28:
-            return self.setdefault(value, 4 * value)
-        if is_cell(value) and min(value) >= -64 and max(value) < 8000:
-            return self.setdefault(value, 4 * ((value[0] + 64) * 8192 + value[1] + 64) + 1)
-        return 3 if value is ... else self.text(text_of(value))
-
-    def text(self, text: str) -> int:
-        return 4 * self.texts.setdefault(text, len(self.texts)) + 2
-
-    def of(self, values: Sequence[Any]) -> Any:
-        if not set(map(type, values)) <= {int, tuple}:  # True and 1.0 would be looked up as 1
-            return np.fromiter(map(self.__missing__, values), np.int32, len(values))
-        return np.fromiter(map(self.__getitem__, values), np.int32, len(values))
-
-
-def _describe(trace: Trace) -> dict[str, Any]:
-    code, rows = listing(trace.places)
-    codes, maze = _Codes(), trace.maze
-    return {
-        "name": trace.name,
-        "kind": trace.kind,
-        "ring": trace.ring,
-        "shape": maze.grid.shape,
-        "walls": base64.b64encode(np.packbits(maze.grid).tobytes()).decode(),
-        "start": maze.start,
-        "goal": maze.goal,
-        "path": np.array(trace.path or [], object).reshape(-1, 2).T.clip(-9999, 9999),
-        "failed": trace.error is not None,
-        "listsPaths": trace.outcome.startswith("found") or bool(trace.events["found"][-1] > 1),
-        "code": code,
-        "lines": np.array(rows)[trace.lines],
-        "frames": trace.frames,
-        "variables": [
-            {"name": name, "steps": np.array(steps), "values": codes.of(values)}
-            for name, steps, values in trace.variables
-        ],
-        "panels": [
-            panel._asdict()
-            | {"values": np.array([*map(codes.text, panel.values)]) if panel.kind == "output" else codes.of(panel.values)}
-            for panel in trace.panels
-        ],
-        "texts": list(codes.texts),
-        "events": trace.events,
-        "nodes": trace.nodes,
-        "paints": trace.paints,
-        "tree": trace.tree(),
-        "sentences": [trace.sentences[event] for event in Event],
-    }
+RENDERER = "dom", "unpack", "run", "board", "tree", "panels", "view"
 
 
 @cache

@@ -13,6 +13,7 @@ import numpy as np
 from . import page, slides
 from .files import FileName, replacing
 from .maze import DIRECTION_NAMES, Maze, MazeError, Moves, Solver, checked_maze
+from .packing import pack
 from .recording.story import Event
 from .recording.trace import Column, Trace, record
 from .solvers import bfs
@@ -32,6 +33,15 @@ class Player:
         """The slider position at which the runs first visit different cells."""
         together = zip_longest(*(trace.visits() for trace in self.traces))
         return next((at for at, cells in enumerate(together, 1) if len(set(cells)) > 1), None)
+
+    @property
+    def counts(self) -> dict[str, int | None]:
+        """The final counters: cells visited, the frontier's peak, and moves in the path."""
+        if len(self.traces) > 1:
+            raise MazeError("A comparison has several runs. Use play(maze, solver).counts on each.")
+        (trace,) = self.traces
+        end, moves = trace.event_at(trace.last), len(trace.path) - 1 if trace.path else None
+        return {"visited": end["visits"], "peak": end["peak"], "moves": moves}
 
     @property
     def last(self) -> int:
@@ -88,7 +98,7 @@ class Player:
 
     def _repr_html_(self) -> str:
         differ = self.first_difference if len(self.traces) > 1 else None
-        packed = page.pack(self.traces, stops=self._stops, differ=differ, **self._settings)
+        packed = pack(self.traces, stops=self._stops, differ=differ, **self._settings)
         return page.fragment(packed, self._poster, repr(self))
 
     def _repr_png_(self) -> bytes:

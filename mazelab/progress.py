@@ -15,7 +15,8 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterab
 
     # In a notebook, standard error is shown in red and makes nbgrader fail the cell.
     stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    return tqdm(items, label, total, leave=False, file=stream, ascii=True, delay=PATIENCE)
+    look: dict[str, Any] = {"leave": False, "ascii": True, "mininterval": 0.5}
+    return tqdm(items, label, total, file=stream, delay=PATIENCE, **look)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import base64
 import html
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,7 @@ def run_notebook(notebook: Any, path: Path) -> None:
         extra_arguments=["--log-level=ERROR"],
     )
     try:
-        client.execute(cwd=path.parent)
+        client.execute(cwd=path.parent, env=os.environ | {"TQDM_DISABLE": "1"})
     except CellExecutionError as error:
         raise MazeError(f"{path}: a cell raised {error.ename}: {error.evalue}") from None
     except (CellTimeoutError, DeadKernelError):

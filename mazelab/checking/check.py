@@ -68,8 +68,7 @@ def verdict(examiner: Examiner, name: str, rules: list[Any]) -> CheckFailed | No
     mazes = sorted((maze for rule in rules for maze in cases(rule, examiner.classic)), key=size)
     failure = examiner.examine(mazes)
     if failure is None:
-        directions = " and ".join(str(len(rule)) for rule in rules)
-        tried = f"{counted(len(examiner.passed), 'maze')}, {directions} directions"
+        tried = f"{counted(len(examiner.passed), 'maze')}, {_named(rules)}"
         print(f"Passed: {name} {examiner.task.promise} ({tried}).")
         if examiner.unfinished:
             rows, cols = examiner.unfinished[0].grid.shape
@@ -89,7 +88,7 @@ def _message(name: str, failure: Failure, cause: str | None) -> str:
     rows, cols = maze.grid.shape
     lines = [
         f"{name} is wrong on this {rows}x{cols} maze, "
-        f"from {maze.start} to {maze.goal} with {len(maze.moves)} directions:",
+        f"from {maze.start} to {maze.goal} with {_named([maze.moves])}:",
         *(f"    {' '.join(row) if cols <= 30 else row}" for row in maze.rows()),
         failure.problem,
     ]
@@ -97,6 +96,12 @@ def _message(name: str, failure: Failure, cause: str | None) -> str:
         lines.append(f"Its answer:     {brief.repr(failure.answer)}")
         lines.append(f"A right answer: {brief.repr(failure.expected)}")
     return "\n".join([*lines, f"Likely cause: {cause}"] if cause else lines)
+
+
+def _named(rules: list[Moves]) -> str:
+    if all(set(rule) in (set(FOUR), set(READING)) for rule in rules):
+        return f"{' and '.join(str(len(rule)) for rule in rules)} directions"
+    return "the moves given"
 
 
 def parameters_of(reference: Any) -> tuple[str, ...]:

@@ -37,7 +37,9 @@ class AnyPath:
         if path is None:
             return None if expected is None else "It found no path, but there is one."
         if flaw := _flaw(maze, path):
-            return f"It returned a path{'' if expected else ' where there is none'}, but {flaw}."
+            if expected is None:
+                return f"There is no path. Its answer is not one: {flaw}."
+            return f"Its answer is not a path: {flaw}."
         return None
 
 

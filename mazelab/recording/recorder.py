@@ -174,7 +174,8 @@ class Recorder(Guard):
         if id(code) not in self.functions:
             linecache.lazycache(code.co_filename, frame.f_globals)
             self.functions[id(code)] = Function(self, code)
-            self.ring = self.ring or max(map(self._ring_of, [None, *frame.f_locals.values()]))
+            if len(self.functions) == 1:  # @padded has already made the solver's grid larger
+                self.ring = max([0, *map(self._ring_of, frame.f_locals.values())])
         return Call(self, self.functions[id(code)], frame).on_event
 
     def watch(self, step: int, label: str, live: Any, how: str, key: Any = None) -> None:
@@ -188,8 +189,8 @@ class Recorder(Guard):
             if how == "slice" and latest and type(latest.live) is type(live):
                 watcher = self._watchers.pop(id(latest.live))
                 watcher.live = live
-            elif len(live) > 2 and latest:
-                return  # one of many copies, as of a path that each entry carries
+            elif (len(live) > 2 and latest) or self._is_grid(live):
+                return  # not a collection of cells, or one of many copies of a path
             else:
                 history = self.histories.setdefault(label, History(label))
                 history.objects += 1
@@ -204,11 +205,14 @@ class Recorder(Guard):
         self.tables.setdefault(id(table), (table, []))[1].append(write)
 
     def _ring_of(self, value: Any) -> int:
-        """How much larger than the maze this value is on each side, if it is a grid."""
+        """How much larger than the maze this value is on each side, or -1 if it is no grid."""
         if type(value) is not list or not value or type(value[0]) is not list:
-            return 0
+            return -1
         extra = len(value) - self.maze.grid.shape[0]
-        return extra // 2 if extra == len(value[0]) - self.maze.grid.shape[1] else 0
+        return extra // 2 if extra == len(value[0]) - self.maze.grid.shape[1] else -1
+
+    def _is_grid(self, value: Any) -> bool:
+        return self._ring_of(value) >= 0 and not isinstance(value[0][0], tuple | list)
 
 
 def _read_tables(probes: tuple[Probe, ...], frame: FrameType) -> list[tuple[Probe, Any, Cell, Any]]:

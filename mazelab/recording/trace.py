@@ -75,6 +75,12 @@ class Trace:
     def last(self) -> int:
         return len(self.lines) - 1
 
+    @property
+    def lists_paths(self) -> bool:
+        """Is this a search that carries on after the goal?"""
+        cut_short = self.error and not self.kind and Event.UNMARK in self.events["kind"]
+        return self.outcome.startswith("found") or bool(cut_short and self.events["found"][-1])
+
     def stops(self, *kinds: Event) -> Column:
         """The steps at which these events happen; by default, every event worth a stop."""
         wanted = kinds or [event for event in Event if event <= Event.END]

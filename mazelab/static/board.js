@@ -1,5 +1,5 @@
 import { Surface, make } from "./dom.js";
-/** @typedef {import("./run.js").Cell} Cell */
+/** @typedef {import("./unpack.js").Cell} Cell */
 /** @typedef {import("./run.js").Run} Run */
 
 const MAX_DETAILED_CELLS = 1700;

@@ -1,6 +1,6 @@
 import { commas, make } from "./dom.js";
 import { countUpTo } from "./run.js";
-/** @typedef {import("./run.js").Panel} Panel */
+/** @typedef {import("./unpack.js").Panel} Panel */
 /** @typedef {import("./run.js").Run} Run */
 
 /** The source, with the line that has just run lit. */

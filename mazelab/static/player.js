@@ -1,6 +1,7 @@
 import { button, commas, make } from "./dom.js";
 import { Quiz } from "./predict.js";
-import { Run, countUpTo, fromBase64, unpack } from "./run.js";
+import { Run, countUpTo } from "./run.js";
+import { fromBase64, unpack } from "./unpack.js";
 import { View, legend } from "./view.js";
 
 const ICONS = {
@@ -26,7 +27,7 @@ function chooser(label, options) {
 
 /** One slider, and the buttons and keys that move it, over one or more views. */
 export class Player {
-  /** @param {import("./run.js").Show} show @param {string} name the class that the styles hang on */
+  /** @param {import("./unpack.js").Show} show @param {string} name the class that the styles hang on */
   constructor(show, name) {
     const several = show.runs.length > 1;
     this.stops = show.stops;

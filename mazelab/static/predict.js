@@ -1,6 +1,6 @@
 import { button, make } from "./dom.js";
 import { countUpTo } from "./run.js";
-/** @typedef {import("./run.js").Cell} Cell */
+/** @typedef {import("./unpack.js").Cell} Cell */
 /** @typedef {import("./view.js").View} View */
 
 /** Stops before each visit and asks which cell comes next. */

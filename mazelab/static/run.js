@@ -1,66 +1,7 @@
-/**
- * @typedef {[number, number]} Cell 0-based row and column
- * @typedef {Record<string, Int32Array>} Table
- * @typedef {{label: string, kind: string, values: Int32Array, born: Int32Array, died: Int32Array}} Panel
- * @typedef {object} Recording what page.py packs for one run
- * @property {string} name
- * @property {string} kind
- * @property {number} ring
- * @property {Cell} shape
- * @property {string} walls
- * @property {Cell} start
- * @property {Cell} goal
- * @property {Int32Array} path all the rows, then all the columns
- * @property {boolean} failed
- * @property {boolean} listsPaths
- * @property {[number, [string, string][]][]} code
- * @property {Int32Array} lines
- * @property {Int32Array} frames
- * @property {{name: string, steps: Int32Array, values: Int32Array}[]} variables
- * @property {Panel[]} panels
- * @property {string[]} texts
- * @property {Table} events
- * @property {Table} nodes
- * @property {Table} paints
- * @property {Int32Array} tree
- * @property {number} deepest
- * @property {string[]} sentences
- * @property {Record<string, string>} palette
- * @property {string[]} fills
- * @property {Record<string, number>} kinds
- * @typedef {object} Show
- * @property {Recording[]} runs
- * @property {Int32Array[]} stops
- * @property {number | null} [differ]
- * @property {boolean} [tree]
- * @property {boolean} [predict]
- * @property {boolean} [autoplay]
- * @property {boolean} [atEnd]
- */
-
-/** The reverse of page.pack. @param {BlobPart} packed @returns {Promise<Show>} */
-export async function unpack(packed) {
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  let at = bytes.indexOf(10) + 1;
-  return JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)), (_, value) => {
-    if (value?.packed === undefined) return value;
-    const size = value.packed;
-    const array = new Int32Array(size);
-    for (let i = 0, from = at, sum = 0; i < size; i++, from++) {
-      const low = bytes[from] | (bytes[from + size] << 8);
-      array[i] = sum = (sum + (low | (bytes[from + 2 * size] << 16) | (bytes[from + 3 * size] << 24))) | 0;
-    }
-    at += 4 * size;
-    return array;
-  });
-}
-
-/** @param {string} text */
-export function fromBase64(text) {
-  const letters = atob(text);
-  return new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i));
-}
+import { fromBase64 } from "./unpack.js";
+/** @typedef {import("./unpack.js").Cell} Cell */
+/** @typedef {import("./unpack.js").Panel} Panel */
+/** @typedef {import("./unpack.js").Recording} Recording */
 
 /** How many of the sorted numbers are at most `limit`. @param {ArrayLike<number>} sorted @param {number} limit */
 export function countUpTo(sorted, limit) {

@@ -1,5 +1,5 @@
 import { Surface } from "./dom.js";
-/** @typedef {import("./run.js").Cell} Cell */
+/** @typedef {import("./unpack.js").Cell} Cell */
 /** @typedef {import("./run.js").Run} Run */
 
 /** The search tree, with the start at the top. Each node keeps its place as the tree grows. */

@@ -2,7 +2,7 @@ import { Board } from "./board.js";
 import { commas, make, setText } from "./dom.js";
 import { Code, Entries, Finds } from "./panels.js";
 import { Tree } from "./tree.js";
-/** @typedef {import("./run.js").Cell} Cell */
+/** @typedef {import("./unpack.js").Cell} Cell */
 /** @typedef {import("./run.js").Run} Run */
 
 /** Everything shown of one run at one step. Both hosts draw through this. */

@@ -1,7 +1,8 @@
 import { make } from "./dom.js";
-import { Run, unpack } from "./run.js";
+import { Run } from "./run.js";
+import { unpack } from "./unpack.js";
 import { View, legend } from "./view.js";
-/** @typedef {import("./run.js").Cell} Cell */
+/** @typedef {import("./unpack.js").Cell} Cell */
 /**
  * @typedef {{what: "wall" | "open" | "start" | "goal" | "undo", cell: Cell, begins: boolean}} Edit
  * @typedef {object} Model the part of anywidget's model that is used here

@@ -1,0 +1,30 @@
+"""Settings shared by the tests, the doctests and the notebooks."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+os.environ["TQDM_DISABLE"] = "1"  # a progress bar would make a notebook's output depend on speed
+collect_ignore_glob = ["notebooks/homework/*.ipynb"]  # blank on purpose; their sources do run
+
+
+def pytest_collectstart(collector):
+    """Committed notebooks hold no script and no widget. The browser tests cover those."""
+    if hasattr(collector, "skip_compare"):
+        collector.skip_compare += ("text/html", "application/vnd.jupyter.widget-view+json")
+
+
+@pytest.fixture(autouse=True)
+def examples_write_to_a_scratch_folder(request):
+    if isinstance(request.node, pytest.DoctestItem):
+        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("MAZELAB_NO_SKIPS") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -1,0 +1,197 @@
+"""Both hosts of the player, in real JupyterLab and Notebook 7."""
+
+import pytest
+from drawn import assert_shows, board, spot
+from playwright.sync_api import expect
+
+import mazelab
+from mazelab import gallery
+from mazelab.recording.trace import record
+
+SET_UP = "from mazelab import *\n"
+expect.set_options(timeout=30_000)
+
+
+def test_the_server_wants_its_token(lab, page):
+    assert page.request.get(f"{lab.url}/api/contents").status == 403
+
+
+@pytest.mark.parametrize("app", ["lab", "notebook"])
+def test_players_share_a_page_and_outlive_the_kernel(lab, page, app):
+    cells = SET_UP + "play(gallery['classic'], stack_dfs)", "play(gallery['tiny'], bfs)"
+    notebook = lab.new(page, *cells, app=app)
+    first, second = notebook.run(0), notebook.run(1)
+    trace = record(gallery["classic"], mazelab.stack_dfs)
+    board(first).click()
+    for key in ["ArrowRight"] * 12 + ["ArrowLeft", "PageDown", "PageUp"]:
+        page.keyboard.press(key)
+    assert_shows(first, trace, trace.stops()[11])
+    expect(second.get_by_role("slider")).to_have_value("0")
+
+    notebook.command("docmanager:save")
+    notebook = lab.open(page, notebook.name, app)
+    notebook.shut_down()
+    first.get_by_role("slider").fill("20")
+    assert_shows(first, trace, trace.stops()[20])
+
+
+def test_the_player_follows_the_theme(lab, page):
+    notebook = lab.new(page, SET_UP + "play(gallery['tiny'])")
+    player = notebook.run(0).get_by_role("group", name="Player")
+    for theme, colour in [("Dark", "rgb(23, 27, 36)"), ("Light", "rgb(255, 255, 255)")]:
+        notebook.command("apputils:change-theme", theme=f"JupyterLab {theme}")
+        expect(player).to_have_css("background-color", colour)
+
+
+def test_an_untrusted_notebook_shows_the_poster(lab, page):
+    notebook = lab.new(page, SET_UP + "play(gallery['tiny'])")
+    notebook.run(0)
+    notebook.command("docmanager:save")
+    text = (lab.folder / notebook.name).read_text(encoding="utf-8")
+    (lab.folder / "sent.ipynb").write_text(text.replace("tiny", "other"), encoding="utf-8")
+    lab.open(page, "sent.ipynb")
+    expect(page.get_by_role("img", name="bfs: returned a path of 5 moves")).to_be_visible()
+
+
+@pytest.mark.parametrize("app", ["lab", "notebook"])
+def test_explore_is_driven_from_both_sides(lab, page, app):
+    notebook = lab.new(page, SET_UP + "panel = explore(gallery['classic']); panel", app=app)
+    panel = notebook.run(0)
+    trace = record(gallery["classic"], mazelab.bfs)
+    panel.locator(".noUi-handle").last.click()
+    for _ in range(7):
+        page.keyboard.press("ArrowRight")
+    assert_shows(panel, trace, trace.stops()[7])
+    eventually(notebook, "panel.step", "7")
+
+    notebook.ask("setattr(panel, 'algorithm', 'stack_dfs'), setattr(panel, 'step', 12)")
+    trace = record(gallery["classic"], mazelab.stack_dfs)
+    assert_shows(panel, trace, trace.stops()[12])
+
+    panel.get_by_label("order").select_option(label="straight first")
+    expect(panel.locator(".ml-sentence")).to_have_text("Returned a path of 8 moves.")
+    panel.get_by_label("directions").select_option(label="4")
+    expect(panel.locator(".ml-sentence")).to_contain_text("no path with 4 directions")
+    panel.get_by_label("algorithm").select_option(label="backtrack")
+    expect(panel.locator(".ml-code")).to_contain_text("def backtrack")
+    panel.locator(".widget-play button").first.click()
+    expect(panel.locator(".ml-sentence")).to_contain_text("no path")
+    panel.get_by_label("maze", exact=True).select_option(label="new: loops")
+    eventually(notebook, "panel.maze == generate(15, 15, 'loops')", "True")
+
+
+def eventually(notebook, expression, expected):
+    for _ in range(100):
+        if notebook.ask(expression) == expected:
+            break
+        notebook.page.wait_for_timeout(100)
+    assert notebook.ask(expression) == expected
+
+
+def test_drawing_by_mouse_touch_and_keyboard_with_undo(lab, page):
+    notebook = lab.new(page, SET_UP + "panel = explore(Maze(['00000'] * 4)); panel")
+    panel = notebook.run(0)
+    trace = record(mazelab.Maze(["00000"] * 4), mazelab.bfs)
+    expect(panel.locator(".ml-sentence")).to_contain_text("Ready")
+    state = "'/'.join(panel.maze.rows()), panel.maze.start, panel.maze.goal"
+
+    def drag(here, there):
+        positions = {"source_position": spot(panel, trace, here), "target_position": spot(panel, trace, there)}
+        board(panel).drag_to(board(panel), **positions)
+
+    drag((0, 2), (3, 2))
+    expect(panel.locator(".ml-sentence")).to_have_text("Returned no path.")
+    board(panel).tap(position=spot(panel, trace, (1, 2)))
+    expect(panel.locator(".ml-sentence")).to_have_text("Returned a path of 7 moves.")
+    drag((3, 4), (0, 4))
+    eventually(notebook, state, "00100/00000/00100/00100 (0, 0) (0, 4)")
+    for key in ("ArrowDown", "Space", "ArrowDown", "s"):
+        page.keyboard.press(key)
+    eventually(notebook, state, "00100/00001/00100/00100 (2, 4) (0, 4)")
+    drawn = record(mazelab.Maze(["00100", "00001", "00100", "00100"], (2, 4), (0, 4)), "bfs")
+    assert_shows(panel, drawn, drawn.last)
+    for _ in range(4):
+        page.keyboard.press("Control+z")
+    eventually(notebook, state, "00100/00100/00100/00100 (0, 0) (3, 4)")
+    panel.get_by_role("button", name="Undo").click()
+    eventually(notebook, state, "00000/00000/00000/00000 (0, 0) (3, 4)")
+
+
+def test_a_failed_check_shows_the_player_and_none_of_our_traceback(lab, page):
+    notebook = lab.new(page, SET_UP + "check(stack_dfs, 'shortest')")
+    output = notebook.run(0)
+    expect(output).to_contain_text("Likely cause: It takes the newest")
+    expect(output.locator(".ml-sentence")).to_contain_text("Returned a path")
+    expect(output).not_to_contain_text("Traceback")
+
+
+SLOW = """
+import sys, time
+def slow(grid, start, goal, moves):
+    while True:
+        try:
+            time.sleep(0.01)
+        except:
+            pass
+limit = sys.getrecursionlimit()
+"""
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "play(gallery['tiny'], slow)",
+        "check(slow)",
+        "list(all_paths([[0] * 30] * 30, limit=None))",
+        "play(generate(41, 41)).save('kept.gif', steps=[9] * 800)",
+    ],
+)
+def test_interrupt(lab, page, work):
+    (lab.folder / "kept.gif").write_text("old")
+    notebook = lab.new(page, SET_UP + SLOW, f"print('begun', flush=True)\n{work}")
+    notebook.run(0)
+    output = notebook.run(1, wait=False)
+    expect(output).to_contain_text("begun")
+    page.wait_for_timeout(1500)
+    notebook.command("notebook:interrupt-kernel")
+    expect(output).to_contain_text("KeyboardInterrupt")
+    notebook.wait_until_idle()
+    running = "any(f.f_code.co_name == 'slow' for f in sys._current_frames().values())"
+    assert notebook.ask(f"sys.getrecursionlimit() == limit, {running}") == "True False"
+    assert notebook.ask("play(gallery['tiny']).counts['moves']") == "5"
+    assert [file.read_text() for file in lab.folder.iterdir() if ".ipynb" not in file.name and file.is_file()] == ["old"]
+    notebook.shut_down()
+
+
+COUNT_LIVE = """
+window.live = {frames: 0, observed: new Set()};
+const [request, {observe, disconnect}] = [requestAnimationFrame, ResizeObserver.prototype];
+window.requestAnimationFrame = (f) => ((live.frames += f.name === "tick"), request(f));
+ResizeObserver.prototype.observe = function (element, ...rest) {
+    if (element.matches(".ml-surface")) live.observed.add(this);
+    observe.call(this, element, ...rest);
+};
+ResizeObserver.prototype.disconnect = function () { live.observed.delete(this); disconnect.call(this); };
+"""
+
+
+def test_running_a_cell_again_and_again_leaks_nothing(lab, page):
+    page.add_init_script(COUNT_LIVE)
+    cells = "play(gallery['tiny'], autoplay=True)", "explore(gallery['tiny'])"
+    notebook = lab.new(page, SET_UP + "import ipywidgets", *cells)
+    notebook.run(0)
+    widgets = "len(ipywidgets.widgets.widget._instances)"
+    expect(board(notebook.run(2))).to_be_visible()
+    after_one = notebook.ask(widgets)
+    for _ in range(10):
+        expect(board(notebook.run(2))).to_be_visible()
+    assert notebook.ask(widgets) == after_one
+    for _ in range(200):
+        notebook.run(1)
+    expect(page.locator(".ml-views")).to_have_count(1)
+    assert page.evaluate("[...document.querySelectorAll('style')].filter(s => s.textContent.includes('.mazelab-')).length") == 1
+    notebook.command("notebook:clear-all-cell-outputs")
+    page.wait_for_function("live.observed.size === 0")
+    frames = page.evaluate("live.frames")
+    page.wait_for_timeout(300)
+    assert page.evaluate("live.frames") == frames > 0
