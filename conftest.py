@@ -1,6 +1,7 @@
 """Settings shared by the tests, the doctests and the notebooks."""
 
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -9,7 +10,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 os.environ["TQDM_DISABLE"] = "1"  # a progress bar would make a notebook's output depend on speed
-collect_ignore_glob = ["notebooks/homework/*.ipynb"]  # blank on purpose; their sources do run
+# The problem sets are blank on purpose. Their sources do run.
+collect_ignore = [*Path(__file__).parent.glob("notebooks/homework/*.*")]
 
 
 def pytest_collectstart(collector):

@@ -76,6 +76,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         ]
         first, second, last = (widgets.HBox(row, layout={"flex_flow": "wrap"}) for row in rows)
         super().__init__([first, second, self.canvas, last])
+        self.add_class("mazelab-panel")
 
         # Linked in the browser, so that stepping never waits for the kernel.
         self._links = [

@@ -55,7 +55,7 @@ def assert_shows(view, trace, step, code=True):
         for at in [(0.17, 0.3), (0.3, 0.83), (0.83, 0.7), (0.7, 0.17), (0.19, 0.19), (0.78, 0.5)]
     ]
     for cell, colours in zip(cells, zip(*seen, strict=True), strict=True):
-        assert PALETTE[FILLS[states[cell]]] in colours, (step, cell)
+        assert PALETTE[FILLS[states[cell]]] in colours, (step, cell, colours)
 
     if code:
         function, number = trace.places[trace.lines[step]]

@@ -13,7 +13,7 @@ import numpy as np
 from ..maze import Cell, Maze, Solver
 from .effects import Probe, effects_by_line
 from .guard import Guard, Hook
-from .values import freeze, is_cell
+from .values import Route, freeze, is_cell
 from .watchers import NEVER, HeapWatcher, History, SequenceWatcher, SetWatcher
 
 COLLECTIONS = (list, deque, set, queue.Queue)
@@ -129,9 +129,7 @@ class Call:
         for name, steps, values in variables:
             value = local.get(name, ...)
             if type(value) is not int and not is_cell(value):
-                if isinstance(value, COLLECTIONS):
-                    self.recorder.watch(step, name, value, "=")
-                value = freeze(value, 3 if isinstance(value, tuple) else 1)
+                value = self.recorder.notice(step, name, value)
             steps.append(step)
             values.append(value)
             logged.append(value)
@@ -177,6 +175,16 @@ class Recorder(Guard):
             if len(self.functions) == 1:  # @padded has already made the solver's grid larger
                 self.ring = max([0, *map(self._ring_of, frame.f_locals.values())])
         return Call(self, self.functions[id(code)], frame).on_event
+
+    def notice(self, step: int, name: str, value: Any) -> Any:
+        """What to show of a variable's new value. A collection would soon be out of date."""
+        if not isinstance(value, (*COLLECTIONS, dict)):
+            return freeze(value, 3 if isinstance(value, tuple) else 1)
+        if isinstance(value, dict) or self._is_grid(value):
+            return ...
+        self.watch(step, name, value, "=")
+        frozen = freeze(value, 1)
+        return frozen if is_cell(frozen) or isinstance(frozen, Route) else ...
 
     def watch(self, step: int, label: str, live: Any, how: str, key: Any = None) -> None:
         heap = how.startswith("heap") or isinstance(live, queue.PriorityQueue)

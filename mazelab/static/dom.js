@@ -40,7 +40,8 @@ export class Surface {
     this.width = this.height = 0;
     this.ink = "";
     this.observer = new ResizeObserver(([{ contentRect }]) => {
-      ({ width: this.width, height: this.height } = contentRect);
+      [this.width, this.height] = [Math.floor(contentRect.width), Math.floor(contentRect.height)];
+      Object.assign(this.canvas.style, { width: `${this.width}px`, height: `${this.height}px` });
       this.canvas.width = Math.round(this.width * devicePixelRatio);
       this.canvas.height = Math.round(this.height * devicePixelRatio);
       redraw();

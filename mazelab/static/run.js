@@ -20,7 +20,8 @@ export class Run {
   constructor(data) {
     this.data = data;
     this.last = data.lines.length - 1;
-    [this.rows, this.cols] = data.shape;
+    this.rows = data.shape[0];
+    this.cols = data.shape[1];
     const bits = fromBase64(data.walls);
     this.walls = new Uint8Array(this.rows * this.cols).map((_, i) => (bits[i >> 3] >> (7 - (i & 7))) & 1);
     const { kind } = data.events;

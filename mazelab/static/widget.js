@@ -115,11 +115,17 @@ export default {
     };
     const handlers = { "change:step": draw, "change:packed": reload, "msg:custom": () => editor.send() };
     for (const [event, handler] of Object.entries(handlers)) model.on(event, handler);
+    /** Jupyter would take the arrow keys from the panel's stock sliders. @param {Event} event */
+    const keepKeys = ({ target }) => {
+      if (target instanceof Element && target.closest(".mazelab-panel")) target.setAttribute("data-lm-suppress-shortcuts", "true");
+    };
+    document.addEventListener("focusin", keepKeys);
     view.attach(true);
     if (loaded === model.get("packed")) draw();
     else await reload();
     return () => {
       view.attach(false);
+      document.removeEventListener("focusin", keepKeys);
       for (const [event, handler] of Object.entries(handlers)) model.off(event, handler);
     };
   },

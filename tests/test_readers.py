@@ -1,0 +1,208 @@
+import io
+import json
+import struct
+import zlib
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from helpers import mazes
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from mazelab import KNIGHT, Maze, MazeError, generate, load, parse, solve
+
+GRID = [[0, 1, 0, 0], [0, 0, 0, 1], [1, 1, 0, 0]]
+
+
+def joined(grid, separator, end="\n"):
+    return end.join(separator.join(map(str, row)) for row in grid) + end
+
+
+def savetxt(grid, **options):
+    text = io.StringIO()
+    np.savetxt(text, grid, **options)
+    return text.getvalue()
+
+
+def c_array(grid):
+    rows = ",  // a row\n".join("    {" + ", ".join(map(str, row)) + "}" for row in grid)
+    return f"#include <stdio.h>\n/* 0 is open */\nint maze[{len(grid)}][N] = {{\n{rows}\n}};\n"
+
+
+SPELLINGS = {
+    **{repr(gap): lambda g, gap=gap: joined(g, gap) for gap in [" ", "\t", ",", ";", "", ", ", "\xa0", "，"]},
+    "trailing commas": lambda g: joined(g, ",", ",\n"),
+    "double spaced": lambda g: "\n\n" + joined(g, " ", "\n\n"),
+    "size": lambda g: f"{len(g)} {len(g[0])}\n" + joined(g, " "),
+    "size, packed": lambda g: f"{len(g)} {len(g[0])}\n" + joined(g, ""),
+    "count and size": lambda g: f"1\n{len(g)} {len(g[0])}\n" + joined(g, " "),
+    "title": lambda g: "Maze 3, week 2\n\n" + joined(g, ","),
+    "Chinese title": lambda g: "迷宫\n" + joined(g, " "),
+    "full width": lambda g: joined(g, "，").translate({48: "０", 49: "１"}),
+    "python": lambda g: f"maze = {g}  # [row][col]",
+    "tuples": lambda g: repr(tuple(map(tuple, g))),
+    "strings": lambda g: repr(joined(g, "").split()),
+    "json": lambda g: json.dumps({"maze": g}, indent=2),
+    "booleans": lambda g: json.dumps(np.array(g, bool).tolist()),
+    "numpy repr": lambda g: repr(np.array(g)),
+    "numpy print": lambda g: str(np.array(g, float)),
+    "savetxt": lambda g: savetxt(g, header="my maze"),
+    "savetxt csv": lambda g: savetxt(g, delimiter=","),
+    "c": c_array,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@settings(max_examples=25)
+@given(maze=mazes().filter(lambda maze: maze.grid.shape[1] > 2))
+def test_number_grids(spelling, maze):
+    assert parse(SPELLINGS[spelling](maze.grid.tolist())) == Maze(maze.grid)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(tmp_path, encoding, end):
+    (tmp_path / "maze").write_bytes(joined(GRID, " ", end).encode(encoding))
+    assert load(tmp_path / "maze") == Maze(GRID)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [("0", "0"), ("1\n0", "1 0"), ("1 1\n0 0", "11 00"), ("1 1\n0", "0"), ("2 2\n0 1\n0 0", "01 00"),
+     ("2 2\n0 1 0 0", "01 00"), ("01/00", "01 00"), ("11\n10", "11 10"), ("3\n000\n010\n000", "000 010 000")],
+)  # fmt: skip
+def test_a_size_line_is_told_from_a_short_row(text, rows):
+    assert parse(text).rows() == rows.split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#A##\n#  B\n####", "%P%%\n% o.\n%%%%", "#S##\n#..E\n####", "#S##\n#..G\n####",
+        "@-@@\n@---\n@@@@", "XOXX\nXOOO\nXXXX", "█ ██\n█\n████",
+        "# S # #\n# . . G\n# # # #", "X,S,X,X\nX,,,G\nX,X,X,X", "1S11\n100G\n1111",
+        "Level one\n\n    # ##\n    #\n    ####\n", '["#S##", "#..G", "####"]', "+ -+\n|\n+--+",
+    ],
+)  # fmt: skip
+def test_drawings(text):
+    maze = parse(text)
+    assert maze.rows() == ["1011", "1000", "1111"]
+    assert (maze.start, maze.goal) == ((0, 1), (1, 3))
+
+
+def test_endpoints_come_from_arguments_then_markers_then_the_outline():
+    assert parse("S.#\n#.G", start=(0, 1)).start == (0, 1)
+    assert parse("S.S\n#.G", start=(0, 2)).start == (0, 2)
+    assert parse("---\n-@-\n---") == Maze(["000", "010", "000"])
+    assert parse("#..\n...\n..#").start == (0, 2)
+    assert "start is a wall" in repr(solve(parse("1 0\n0 0")))
+
+
+def test_wall_names_the_walls():
+    for text, wall in [("1,2\n1,1", "2"), ("1,2\n1,1", 2), ("1 0\n1 1", "0"), ("0 -1\n0 0", -1), ("~W\n~~", "W")]:
+        assert parse(text, wall=wall).rows() == ["01", "00"]
+
+
+def test_moving_ai_letters_are_ground():
+    maze = parse("type octile\nheight 2\nwidth 3\nmap\nG@S\n.TS\n", (0, 0), (1, 0))
+    assert maze.rows() == ["010", "010"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no maze"),
+        ("0 0 0\n0 2 0", r"Line 2, cell 2: '2'.*wall="),
+        ("-@-\n--#", r"Line 2, cell 3: '#'.*wall="),
+        ("S..\n.SG", r"Line 2 marks a second start.*start="),
+        ("3 3\n0 0 0\n0 0 0", "Line 1 gives the size as 3x3"),
+        ("0 0 0\n0 0\n0 0 0", "Line 2 has 2 cells"),
+        ("#..#\n#.#\n#..#", "Line 2 has 3 cells"),
+        ("0,0,0\n0,,0", "Line 2 has an empty cell"),
+        ("2\n1 3\n0 0 0\n1 3\n0 1 0", "Line 1.*2 mazes"),
+        ("2 3\n0 0 0\n0 0 0\n2 3\n0 1 0\n0 0 0", "Line 4: another maze"),
+        ("000\n010\n\n000\n110", "Line 4.*second maze"),
+        ("First\n000\n010\nSecond\n000\n110", "Line 4.*between rows"),
+        ("a = [[0, 1]]\nb = [[0, 0]]", "Line 2: another array"),
+        ("[[0, 1], [0, 0]", "bracket"),
+        ('{"maze": [[0, 0]], "start": [0, 1]}', "gives a start"),
+        ("###\n# #\n###", "Pass start="),
+        ("99999 99999\n0 0 0", "4096"),
+        ("0" * 4097, "4096"),
+        ("0\n" * 4097, "4096"),
+        ("type octile\nheight 9000\nwidth 3\nmap\n...", "4096"),
+        ("mazelab 2\n", "newer"),
+        ("mazelab 1\nsize 2,2\nstart 0,0\ngoal 1,1\nmoves 0,1\n00\n", "has 1 row"),
+        (b"PK\x03\x04", "Save it as CSV"),
+        (b"\xff\xd8\xff\xe0", "black-and-white PNG"),
+        (b"\x89PNG\r\n", "damaged"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_nothing_is_guessed(text, cause):
+    with pytest.raises(MazeError, match=cause):
+        parse(text)
+
+
+def test_the_largest_maze_loads():
+    assert parse(("0" * 4096 + "\n") * 4096).grid.shape == (4096, 4096)
+
+
+def png(pixels, mode=None):
+    data = io.BytesIO()
+    Image.fromarray(pixels).convert(mode).save(data, "PNG")
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "RGB", "RGBA"])
+@pytest.mark.parametrize(("scale", "margin"), [(1, 0), (7, 0), (4, 9)])
+def test_pictures(mode, scale, margin):
+    grid = np.pad(generate(9, 13).grid, 1, constant_values=1)
+    grid[0, 1] = grid[-1, -2] = 0
+    pixels = np.pad(np.kron(grid, np.ones((scale, scale))), margin)
+    assert parse(png((255 - 255 * pixels).astype(np.uint8), mode)) == Maze(grid, (0, 1), (10, 13))
+
+
+def test_photos_and_oversized_pictures_are_refused():
+    with pytest.raises(MazeError, match="photo"):
+        parse(png(np.random.default_rng(0).integers(0, 255, (40, 40, 3), np.uint8)))
+    small = png(np.zeros((2, 2), np.uint8))
+    header = b"IHDR" + struct.pack(">II", 90_000, 90_000) + small[24:29]
+    with pytest.raises(MazeError, match="90000x90000"):
+        parse(small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:])
+
+
+@given(maze=mazes())
+def test_a_saved_maze_loads_back_equal(tmp_path_factory, maze):
+    file = tmp_path_factory.getbasetemp() / "saved.txt"
+    maze.save(file)
+    assert load(file) == maze
+
+
+def test_format_1_stays_readable():
+    text = "mazelab 1\nsize 2,3\nstart 1,0\ngoal 0,2\nmoves 0,1 -1,0\n010\n000\n"
+    assert parse(text) == Maze(["010", "000"], (1, 0), (0, 2), [(0, 1), (-1, 0)])
+    assert parse(text, moves=KNIGHT).moves == KNIGHT
+
+
+PIECES = [*"01 \n\t,;#.SG@-%P[]{}()'\"x2/*", "\r\n", "1.0", "e+", "Maze", "nan", "10", "\n\n", "1e999"]
+SAMPLES = [spell(GRID) for spell in SPELLINGS.values()] + [
+    "type octile\nheight 1\nwidth 2\nmap\n..",
+    "mazelab 1\nsize 1,2\nstart 0,0\ngoal 0,1\nmoves 0,1\n00\n",
+    "#A##\n#  B\n####",
+]
+
+
+@settings(max_examples=1500)
+@given(
+    st.sampled_from(["", *SAMPLES]),
+    st.lists(st.tuples(st.integers(0, 80), st.integers(0, 6), st.sampled_from(PIECES) | st.text(max_size=2))),
+    st.sampled_from([None, None, "#", 1]),
+)
+def test_any_text_gives_a_maze_or_a_maze_error(text, edits, wall):
+    for at, dropped, piece in edits:
+        text = text[:at] + piece + text[at + dropped :]
+    with suppress(MazeError):
+        assert parse(text, wall=wall).grid.size >= 1
