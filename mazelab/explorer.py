@@ -104,7 +104,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     @algorithm.setter
     def algorithm(self, solver: Solver | str) -> None:
         self._solver = checked_solver(self._solvers.get(str(solver), solver))
-        self._update(step=0)
+        self._update()
 
     @property
     def moves(self) -> Moves:

@@ -60,8 +60,8 @@ class Topic(NamedTuple):
     mistakes: dict[str, Method]  # each completes "That is what you get if you ..."
 
 
-_ORDER = "Moves are tried in the order up, down, left, right. Cells count from 0, as on the axes."
-_ASK = "List the cells that {} visits, in order, from S to G, dead ends included. " + _ORDER
+_ORDER = "Moves are tried in the order up, down, left, right. Count from 0 as on the axes, with no ring."
+_ASK = "List the cells that {} visits, in order, from S to G: each one once, dead ends included. " + _ORDER
 
 # Changing a topic changes which maze a student gets, so tests pin them. Add a new topic instead.
 TOPICS = {

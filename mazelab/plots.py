@@ -99,9 +99,10 @@ def draw_maze(
     if path:
         draw_line(ax, path, "path_mark", max(size * 0.16, max(rows, cols) * size / 500))
     badge = max(size * 0.6, max(rows, cols) * size / 45)
-    for letter, cell in [("S", maze.start), ("G", maze.goal)]:
+    letters = {maze.start: "S"} | {maze.goal: "SG" if maze.start == maze.goal else "G"}
+    for cell, letter in letters.items():
         _mark(ax, [cell], "s", badge, mfc="white", mec=PALETTE["ink"], zorder=5, clip_on=False)
-        _label(ax, cell, letter, badge * 0.7, weight="bold", zorder=6)
+        _label(ax, cell, letter, badge * (0.7 if len(letter) == 1 else 0.5), weight="bold", zorder=6)
     return size
 
 

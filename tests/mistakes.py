@@ -143,6 +143,16 @@ MISTAKES = {
         "path", None, BFS, "queue = deque([(start, [start])])", "queue = queues.Queue(); queue.put((start, [start]))",
         "popleft", "get", "queue.append", "queue.put",
     ),
+    "A* that never improves": (
+        "shortest", None, BFS, "(row, col), path = queue.popleft()",
+        "(row, col), path = entry = min(queue, key=lambda e: len(e[1]) + "
+        "max(abs(e[0][0] - goal[0]), abs(e[0][1] - goal[1]))); queue.remove(entry)",
+    ),
+    "will not squeeze": (
+        "shortest", "between two walls", BFS,
+        "free(grid, r, c) and", "free(grid, r, c) and 0 in (grid[r][col], grid[row][c]) and",
+    ),
+    "fixed corner": ("path", None, BFS, "== goal", "== (len(grid) - 1, len(grid[0]) - 1)"),
     "always None": ("path", None, BFS, "not free(grid, *start)", "True"),
 }  # fmt: skip
 for move, word in {

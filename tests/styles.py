@@ -315,6 +315,67 @@ def named_points(grid, start, goal, moves):
     return None
 
 
+def x_then_y(grid, start, goal, moves):
+    stack = [start[::-1]] if is_open(grid, start) else []
+    push, pop = stack.append, stack.pop
+    came = {start: None}
+    while stack:
+        x, y = pop()
+        if (y, x) == goal:
+            return rebuild(came, goal)
+        for row, col in neighbours(grid, (y, x), moves):
+            if (row, col) not in came:
+                came[row, col] = y, x
+                push((col, row))
+    return None
+
+
+def peeking(grid, start, goal, moves):
+    work, path = [start] if is_open(grid, start) else [], []
+    while work:
+        row, col = cell = work[-1]
+        if grid[row][col] == 2:
+            if work.pop() == path[-1]:
+                path.pop()
+            continue
+        grid[row][col] = 2
+        path.append(cell)
+        if cell == goal:
+            return path
+        work.extend(neighbours(grid, cell, moves))
+    return None
+
+
+def flat_indexes(grid, start, goal, moves):
+    width = len(grid[0])
+    todo, came = deque([start[0] * width + start[1]] if is_open(grid, start) else []), {start: None}
+    while todo:
+        cell = divmod(todo.popleft(), width)
+        if cell == goal:
+            return rebuild(came, goal)
+        for row, col in neighbours(grid, cell, moves):
+            if (row, col) not in came:
+                came[row, col] = cell
+                todo.append(row * width + col)
+    return None
+
+
+def fixed_array(grid, start, goal, moves):
+    slots, came = [start] * (len(grid) * len(grid[0])), {start: None}
+    front, rear = 0, int(is_open(grid, start))
+    while front < rear:
+        cell = slots[front]
+        if cell == goal:
+            return rebuild(came, goal)
+        for there in neighbours(grid, cell, moves):
+            if there not in came:
+                came[there] = cell
+                slots[rear] = there
+                rear += 1
+        front += 1
+    return None
+
+
 def unmarking(grid, start, goal, moves):
     return next(generator_of_paths(grid, start, goal, moves), None)
 
@@ -365,6 +426,8 @@ SHORTEST = {
     head_index: "queue",
     node_objects: "queue",
     own_padding: "queue",
+    flat_indexes: "queue",
+    fixed_array: "queue",
     relaxation: None,
 }
 ANY_PATH = {
@@ -373,6 +436,8 @@ ANY_PATH = {
     calls_itself: "call stack",
     stack_is_the_path: "stack",
     named_points: "stack",
+    x_then_y: "stack",
+    peeking: "stack",
     unmarking: "call stack",
 }
 ALL_PATHS = {generator_of_paths: "call stack", list_of_paths: "call stack"}

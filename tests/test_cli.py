@@ -124,7 +124,7 @@ int main() {
     [
         ("", "", "Passed"),
         ('scanf("%d", &cases);', "", "Passed"),
-        ("-61, ", "", "move down-right"),
+        ("-61, ", "", "2x2"),
         ("60, 61}", "60}", "move up-left"),
         ("std::vector<int> queue;", "std::vector<int> queue; if (cols > 4) queue.at(0);", "1x5"),
         ("std::vector<int> queue;", "std::vector<int> queue; for (volatile int x = cols; x == 2;);", "still running"),

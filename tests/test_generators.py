@@ -47,7 +47,7 @@ def test_the_kinds_differ_as_their_names_say():
 
 def test_a_seed_gives_the_same_maze_in_every_release():
     mazes = [generate(12, 17, kind, seed).rows() for kind in KINDS for seed in (5, "week 2")]
-    assert hashlib.sha256(str(mazes).encode()).hexdigest()[:16] == "GEN"
+    assert hashlib.sha256(str(mazes).encode()).hexdigest()[:16] == "ab0d89f5973a946a"
 
 
 @pytest.mark.parametrize(

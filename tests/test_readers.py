@@ -51,6 +51,13 @@ SPELLINGS = {
     "savetxt": lambda g: savetxt(g, header="my maze"),
     "savetxt csv": lambda g: savetxt(g, delimiter=","),
     "c": c_array,
+    "flat c": lambda g: f"int m[{len(g)}][{len(g[0])}] = {{{', '.join(joined(g, ' ').split())}}};",
+    "printed rows": lambda g: "\n".join(map(str, g)),
+    "printed numpy rows": lambda g: "\n".join(map(str, np.array(g))),
+    "matlab": lambda g: f"m = [{joined(g, ',', ';')}];",
+    "pandas": lambda g: joined([["", *range(len(g[0]))], *([n, *row] for n, row in enumerate(g))], ","),
+    "size as a comment": lambda g: savetxt(g, header=f"{len(g)} {len(g[0])}"),
+    "empty columns": lambda g: joined([["", *row, "", ""] for row in g], ","),
 }  # fmt: skip
 
 
@@ -84,6 +91,7 @@ def test_a_size_line_is_told_from_a_short_row(text, rows):
         "@-@@\n@---\n@@@@", "XOXX\nXOOO\nXXXX", "█ ██\n█\n████",
         "# S # #\n# . . G\n# # # #", "X,S,X,X\nX,,,G\nX,X,X,X", "1S11\n100G\n1111",
         "Level one\n\n    # ##\n    #\n    ####\n", '["#S##", "#..G", "####"]', "+ -+\n|\n+--+",
+        '"XSXX",\n "XOOG" ,\n"XXXX",', "# S # #\n#     G\n# # # #", "My maze\n-------\n#S##\n#  G\n####", "#S##\n    #  G\n    ####",
     ],
 )  # fmt: skip
 def test_drawings(text):
@@ -121,6 +129,12 @@ def test_moving_ai_letters_are_ground():
         ("0 0 0\n0 0\n0 0 0", "Line 2 has 2 cells"),
         ("#..#\n#.#\n#..#", "Line 2 has 3 cells"),
         ("0,0,0\n0,,0", "Line 2 has an empty cell"),
+        (",1,,\n,,,1\n1,1,,", "Line 2 has an empty cell"),
+        ("n/a,1,0,0\n0,0,0,1\n1,1,0,0", "Line 1, cell 1: 'n/a'"),
+        ("#S####\n#   G#\n#door#", "Line 3, cell 2"),
+        ("0,0;1,0\n0,0;0,0", "mixes separators"),
+        ("0，1\n0，0".encode("gbk"), "Save the file as UTF-8"),
+        ("end = (1, 0)\n0 1\n0 0", "Line 1 gives a goal"),
         ("2\n1 3\n0 0 0\n1 3\n0 1 0", "Line 1.*2 mazes"),
         ("2 3\n0 0 0\n0 0 0\n2 3\n0 1 0\n0 0 0", "Line 4: another maze"),
         ("000\n010\n\n000\n110", "Line 4.*second maze"),

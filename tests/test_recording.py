@@ -202,7 +202,7 @@ def test_an_error_is_shown_on_its_own_line():
 
 def test_past_the_limit_it_keeps_what_it_has():
     trace = record(Maze(np.zeros((30, 30))), mazelab.all_paths, max_steps=50_000)
-    assert "still running after 50,000 steps" in trace.outcome
+    assert "still running after 50,000 lines" in trace.outcome
     assert trace.events["found"][-1] >= 1
     with pytest.raises(MazeError, match="max_steps"):
         record(gallery["tiny"], mazelab.bfs, max_steps=3_000_001)

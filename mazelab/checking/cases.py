@@ -25,14 +25,19 @@ HARD = [
 ]
 
 
+# With 8 directions these mislead an A* that never improves the cost of a waiting cell.
+LURES = ["000S 0010 0100 0100 G100", "S000 0100 0010 1110 0G00", "0000S 00010 00000 01110 0G000"]
+
+
 @cache
 def cases(moves: tuple[Cell, ...], classic: bool) -> list[Maze]:
     """Classic programs go from corner to corner, and often keep the grid in a fixed array."""
     mazes = [*_tiny(), *(Maze(rows.split()) for rows in HARD), gallery["classic"], *_large()]
     mazes += [Maze(maze.grid.T) for maze in mazes if 9 < size(maze) <= SMALL]
     mazes += random_mazes("small", 100, classic)
+    mazes += [generate(7 + n % 3, 7 + n % 4, "scattered", n, density=0.35) for n in range(40)]
     if not classic:
-        mazes += [*_all_endpoints(), *gallery.values(), *_long()]
+        mazes += [*_lures(), *_all_endpoints(), *gallery.values(), *_long()]
         mazes += [Maze(maze.grid, maze.goal, maze.start) for maze in _large()[:4]]
     return sorted(dict.fromkeys(maze.replace(moves=moves) for maze in mazes), key=size)
 
@@ -88,6 +93,12 @@ def _large() -> list[Maze]:
         generate(36, 36, "scattered", 9, density=0.05),
         Maze(snake),  # a path of over a thousand moves
     ]
+
+
+def _lures() -> Iterator[Maze]:
+    for drawing, turns, mirror in product(LURES, range(4), (1, -1)):
+        cells = np.rot90([list(row) for row in drawing.split()], turns)[::mirror]
+        yield Maze(cells == "1", np.argwhere(cells == "S")[0], np.argwhere(cells == "G")[0])
 
 
 def _long() -> list[Maze]:

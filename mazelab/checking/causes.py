@@ -6,9 +6,10 @@ Each cause says what the code does. None says what to write instead.
 import inspect
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,7 +19,21 @@ from ..recording.story import Event
 from ..recording.trace import Trace
 from ..solving import as_path, path_fault, solve
 from .examiner import Examiner, Failure, Fault
-from .tasks import AllPaths, Like, ShortestPath
+from .tasks import AllPaths, Like, ShortestPath, TooLarge
+
+
+Repair = Callable[[Maze, Path], Path]
+REPAIRS: dict[str, Repair] = {
+    "The path is right but backwards.": lambda maze, path: path[::-1],
+    "The path is right except that the start is left out.": lambda maze, path: [maze.start, *path],
+    "The path is right except that the goal is left out.": lambda maze, path: [*path, maze.goal],
+    "The path would be right with rows and columns swapped.": (
+        lambda maze, path: [(col, row) for row, col in path]
+    ),
+    "Every cell is one too far down and right, as if still inside a ring of walls.": (
+        lambda maze, path: [(row - 1, col - 1) for row, col in path]
+    ),
+}
 
 
 class Evidence:
@@ -62,16 +77,13 @@ class Evidence:
                 yield f"The {name} is a wall here, and the search does not notice."
         if not path_fault(maze, path):
             return
-        if not path_fault(maze, path[::-1]):
-            yield "The path is right but backwards."
-        if not path_fault(maze, [maze.start, *path]):
-            yield "The path is right except that the start is left out."
-        if not path_fault(maze, [*path, maze.goal]):
-            yield "The path is right except that the goal is left out."
-        if not path_fault(maze, [(col, row) for row, col in path]):
-            yield "The path would be right with rows and columns swapped."
-        if not path_fault(maze, [(row - 1, col - 1) for row, col in path]):
-            yield "Every cell is one too far down and right, as if still inside a ring of walls."
+        # On a tiny maze a repair can fit by chance, so it must fit on a roomier one too.
+        ends = (None, None) if self.examiner.classic else ((2, 1), (0, 3))
+        roomy = self.examiner.attempt(Maze(["00000", "00110", "00000"], *ends, maze.moves))
+        for cause, repair in REPAIRS.items():
+            failures = [self.failure, roomy] if roomy else []
+            if failures and all(_is_mended(failure, repair) for failure in failures):
+                yield cause
         if all(map(maze.is_open, path)) and path[0] == maze.start and _hides_a_path(maze, path):
             yield "A real path is in there, mixed with cells that were tried and led nowhere."
 
@@ -88,7 +100,8 @@ class Evidence:
         if self.endless and len(set(last_route)) < len(last_route) - 2:
             yield "It walks in circles: nothing stops it going back to a cell that it has visited."
         too_long = isinstance(task, ShortestPath) and self.path and not path_fault(maze, self.path)
-        if trace.kind == "queue" and (too_long or self.endless) and _queued_twice(trace):
+        one_queue = [panel.kind for panel in trace.panels].count("queue") == 1
+        if one_queue and (too_long or self.endless) and _queued_twice(trace):
             yield "A cell joins the queue more than once: it is not yet marked while it waits."
         if too_long and trace.kind == "stack":
             yield "It takes the newest waiting cell first, so it goes deep instead of layer by layer."
@@ -98,7 +111,7 @@ class Evidence:
             marks, unmarks = (len(trace.stops(kind)) for kind in (Event.MARK, Event.UNMARK))
             if marks and not unmarks and "It found" in self.failure.problem:
                 yield "A cell stays marked after the search leaves it, so no other path can use it."
-        if self.gave_up and not trace.kind and maze.goal in visits[1:]:
+        if self.gave_up and not trace.kind and maze.goal in visits[1:] and not self._takes_a_step:
             yield "It does reach the goal, but the news is lost on the way back up the calls."
         if self.gave_up and len(visits) > 1 and self._never_forks(trace):
             yield "From each cell it tries one neighbour only, and never comes back for the others."
@@ -130,14 +143,26 @@ class Evidence:
             missing = {move for move in missing if not _needed_by_any(move, self.passed)}
         return missing
 
+    def _moves_in_the_open(self, move: Cell) -> bool:
+        """Does it make this move anywhere in an empty room?"""
+        for goal in [None] if self.examiner.classic else [(2 + move[0], 2 + move[1]), (0, 0), None]:
+            with suppress(MazeError, TooLarge):
+                room = Maze(["00000"] * 5, None if self.examiner.classic else (2, 2), goal, self.maze.moves)
+                path = as_path(self.examiner.run(room, 0)[0]) or []
+                if any((b[0] - a[0], b[1] - a[1]) == move for a, b in pairwise(path)):
+                    return True
+        return False
+
     def _from_other_mazes(self) -> Iterator[str]:
         maze, missing = self.maze, self._missing_moves
         rest = [move for move in maze.moves if move not in missing]
-        if missing and rest and self.failure.expected and not self.failure.error:
+        if missing and rest and self.failure.expected and (self.gave_up or "will do" in self.failure.problem):
             needed = [move for move in maze.moves if move in missing and _needed_by_any(move, [maze])]
             if len(missing) <= len(rest) and needed and self._is_right_on(Maze(["0"])):
+                if self._moves_in_the_open(needed[0]):
+                    yield "It will not step between two walls, but a move needs only its target open."
                 yield f"It never seems to move {DIRECTION_NAMES.get(needed[0], needed[0])}."
-        if maze.start == maze.goal and maze.is_open(maze.start) and self._takes_a_step:
+        if maze.start == maze.goal and not self._is_right_on(Maze(["0"])) and self._takes_a_step:
             yield "The start is the goal here, so the path is that one cell."
         squares = Maze(["00", "00"]), Maze(["000"] * 3)
         if maze.grid.shape[0] != maze.grid.shape[1] and all(map(self._is_right_on, squares)):
@@ -145,6 +170,14 @@ class Evidence:
                 yield "It copes with open square mazes but not with oblong ones: rows and columns may be mixed up."
         if max(maze.grid.shape) > 10 and not self.endless:
             yield "It is right on every smaller maze tried, so look for a limit that depends on size."
+
+
+def _is_mended(failure: Failure, repair: Repair) -> bool:
+    with suppress(MazeError):
+        if path := as_path(failure.answer):
+            mended = repair(failure.maze, path)
+            return not path_fault(failure.maze, mended) and len(set(mended)) == len(mended)
+    return False
 
 
 def _needed_by_any(move: Cell, mazes: list[Maze]) -> bool:

@@ -77,6 +77,8 @@ def verdict(examiner: Examiner, name: str, rules: list[Any]) -> CheckFailed | No
     evidence = Evidence(examiner, failure)
     message = _message(name, failure, evidence.likely_cause())
     if "ipykernel" in sys.modules:
+        if evidence.trace and (ring := evidence.trace.ring):
+            message += f"\n(Inside the ring, as in the player, every row and column is {ring} higher.)"
         from .report import display_failure  # matplotlib is wanted only in a notebook
 
         display_failure(failure, evidence.trace)

@@ -15,7 +15,7 @@ from ..solving import all_paths
 from .cases import SMALL, random_mazes, simpler, size
 from .tasks import AnyPath, TooLarge
 
-SHRINKING_STEPS = 12_000_000  # effort is counted in steps, so that a check is repeatable
+MAX_EFFORT = 12_000_000  # effort is counted in steps, so that a check is repeatable
 PATIENT_STEPS = 300_000
 STEPS_A_TRY = 50  # for each cell and move; a plain search takes 3 to 15
 EVIDENCE_STEPS = 40_000
@@ -69,7 +69,8 @@ class Examiner:
 
     def run(self, maze: Maze, extra_steps: int) -> tuple[Any, BaseException | None]:
         """The answer, or what went wrong. Raises TooLarge for a maze that proves nothing."""
-        if sum(size(other) > SMALL for other in self.unfinished) >= 4 and size(maze) > SMALL:
+        given_up = sum(size(other) > SMALL for other in self.unfinished) >= 4
+        if size(maze) > SMALL and (given_up or (self._slow and self.effort > MAX_EFFORT)):
             self.unfinished.append(maze)
             raise TooLarge
         usual = 3000 + STEPS_A_TRY * size(maze) * len(maze.moves) + extra_steps
@@ -114,9 +115,9 @@ class Examiner:
         passed, self.effort = list(self.passed), 0
         failure = self._shrunk(failure)
         if size(failure.maze) > SMALL:  # shrinking can get stuck, so look again among small mazes
-            self.effort = SHRINKING_STEPS // 2
+            self.effort = MAX_EFFORT // 2
             for maze in random_mazes("again", 2000, self.classic):
-                if self.effort > SHRINKING_STEPS:
+                if self.effort > MAX_EFFORT:
                     break
                 if small := self.attempt(maze.replace(moves=failure.maze.moves)):
                     failure = self._shrunk(small)
@@ -128,7 +129,7 @@ class Examiner:
         tried = set(self.passed)
         while True:
             for maze in simpler(failure.maze, self.classic):
-                if self.effort > SHRINKING_STEPS:
+                if self.effort > MAX_EFFORT:
                     return failure
                 if maze not in tried and (smaller := self.attempt(maze)):
                     failure = smaller

@@ -16,7 +16,7 @@ from ..files import decode
 from ..maze import Maze, MazeError, Path
 from ..recording.guard import MAX_MEGABYTES, Stopped
 from ..solvers import bfs
-from .examiner import SHRINKING_STEPS, Examiner, Failure, Fault
+from .examiner import MAX_EFFORT, Examiner, Failure, Fault
 from .tasks import TASKS
 
 MAX_OUTPUT = 4_000_000
@@ -63,10 +63,10 @@ class ProgramExaminer(Examiner):
     def run(self, maze: Maze, extra_steps: int) -> tuple[Any, BaseException | None]:
         if maze in self._known:
             return self._known[maze], None
-        self.effort += SHRINKING_STEPS // 400
+        self.effort += MAX_EFFORT // 400
         output, fault = self._execute([maze], self.seconds)
         if isinstance(fault, Stopped):
-            self.effort += SHRINKING_STEPS // 6
+            self.effort += MAX_EFFORT // 6
         answers = self._answers(output)
         if not fault and (len(answers) != 1 or answers[0] == []):
             printed = repr(decode(output[:200]).strip()) if output.strip() else "nothing"

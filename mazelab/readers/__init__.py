@@ -92,4 +92,4 @@ def _read_text(text: str, wall: Wall) -> Sketch:
         return read_saved(text)
     if re.match(r"\s*type\s+\w+\s+(height|width)\s", text, re.I):
         return read_moving_ai(text, wall)
-    return interpret(split_rows(text), wall)
+    return interpret(split_rows(text, wall), wall)

@@ -6,15 +6,17 @@ import textwrap
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 from ..maze import MAX_SIDE, MazeError, check_size, counted
 
 Line = tuple[int, str]  # its number in the file, and its text
 
 SYMBOL_LETTERS = set("ABEFGOPSXegosx")
-_OPENING = re.compile(r"""[\[{(]\s*[\[{("']|^[^\n#%@]*?[\[{]\s*\d[\d\s.]*,""", re.M)
+_OPENING = re.compile(r"""[\[{(]\s*[\[{("']|^[^\n#%@]*?[\[{]\s*\d[\d.]*[\s,]+\d""", re.M)
+_BRACKETED_ROW = re.compile(r"(?m)^[ \t]*[\[{(]([^\[\]{}()\n]*)[\]})][ \t]*,?[ \t]*$")
 _COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//.*|#.*|/\*(?s:.*?)(?:\*/|\Z)""")
-_NUMBERS = re.compile(r"[\s,;]*(\d{1,18})(?:[\s,;x×*]+(\d{1,18}))?[\s,;]*")
+_NUMBERS = re.compile(r"[ #]*(\d{1,18})(?:[\s,;x×*]+(\d{1,18}))?[\s,;]*")
 _ENDPOINT = r"(?i)\b({})\w*\W{{1,6}}\d+\W+\d"
 _ENDPOINT_WORDS = {"start": "start|entr|source|begin", "goal": "goal|end|exit|target|finish|dest"}
 
@@ -49,20 +51,27 @@ class Layout:
     second_block: int | None = None  # the line at which, after a blank, another maze may begin
 
 
-def split_rows(text: str) -> Layout:
+def split_rows(text: str, wall: Any) -> Layout:
     if text.count("\n") > 2 * MAX_SIDE + 100 and not _OPENING.search(text, 0, 10_000):
         text = text.rstrip()
         check_size(len(re.findall(r"(?m)^[^\S\n]*\S", text)) or 1, 1)
     if re.fullmatch(r"\s*[01]+(/[01]+)+\s*", text):
         text = text.replace("/", "\n")
+    if len(_BRACKETED_ROW.findall(text, 0, 100_000)) > 1 and not re.search(r"[\[{(]\s*[\[{(]", text):
+        text = _BRACKETED_ROW.sub(r"\1", text)  # as `for row in grid: print(row)` gives
     literal = _OPENING.search(text, 0, 10_000)
     lines, prose = _unbracket(text) if literal else _between_titles(text)
     if not lines:
         raise MazeError("There is no maze here: no line looks like a row of cells.")
 
+    for number, line in lines:
+        if "\ufffd" in line:
+            raise MazeError(f"Line {number} is not UTF-8 or UTF-16. Save the file as UTF-8.")
+    lines = _without_numbering(lines)
+
     alphabet = Alphabet()
     sizes = []
-    while not literal and len(lines) > 1 and len(sizes) < 2 and _is_size(lines, alphabet):
+    while not literal and len(lines) > 1 and len(sizes) < 2 and _is_size(lines, alphabet, wall):
         sizes.append(lines.pop(0))
         lines = _trimmed(lines)
     check_size(sum(bool(line.strip()) for _, line in lines), 1)
@@ -94,7 +103,13 @@ def _trimmed(lines: list[Line]) -> list[Line]:
 
 
 def _is_title(line: str) -> bool:
-    letters = [letter for letter in line[:200] if letter.isalpha() or letter == "\ufffd"]
+    if re.search(_ENDPOINT.format("|".join(_ENDPOINT_WORDS.values())), line[:200]):
+        return True
+    words = re.split(r"[\s,;]+", line[:200].strip(" \t,;"))
+    bits = sum(word in ("0", "1") for word in words)
+    if (bits > 1 and 2 * bits >= len(words)) or re.fullmatch(r"\s*([#%@█])\S*\1\s*", line):
+        return False  # a row with a stray word in it, which is to be reported, not dropped
+    letters = [letter for letter in line[:200] if letter.isalpha()]
     foreign = [letter for letter in letters if letter not in SYMBOL_LETTERS]
     if not foreign or re.match(r"(?i)\W*(true|false)\W", line + " "):
         return line.startswith("```")
@@ -105,9 +120,10 @@ def _is_title(line: str) -> bool:
 def _between_titles(text: str) -> tuple[list[Line], list[Line]]:
     lines = list(enumerate(text.split("\n"), 1))
     titles = {number: line for number, line in lines if _is_title(line)}
-    ruled = {n + 1 for n in titles if n < len(lines) and re.fullmatch(r"=+\s*", lines[n][1])}
+    rule = r"\s*(=+|-+)\s*" if len(re.findall("(?m)^.*-", text[:100_000])) < 3 else r"\s*=+\s*"
+    ruled = {n + 1 for n in titles if n < len(lines) and re.fullmatch(rule, lines[n][1])}
     rest = _trimmed([line for line in lines if line[0] not in titles and line[0] not in ruled])
-    cells = [number for number, line in rest if line.strip() and not _NUMBERS.fullmatch(line)]
+    cells = [n for n, line in rest if line.strip() and not (_NUMBERS.fullmatch(line) and re.search(r"\d\W+\d|^\W*\d\W*$", line))]
     cells = cells or [number for number, _ in rest[2:]]
     for number, title in titles.items():
         if cells and cells[0] < number < cells[-1]:
@@ -115,12 +131,20 @@ def _between_titles(text: str) -> tuple[list[Line], list[Line]]:
     return rest, list(titles.items())
 
 
+def _without_numbering(lines: list[Line]) -> list[Line]:
+    """Drop the column numbers, and any row numbers, that pandas writes."""
+    heads = lines[0][1].strip().split(",")
+    if len(lines) < 2 or len(heads) < 3 or [h for h in heads if h] != [*map(str, range(len(heads) - (not heads[0])))]:
+        return lines
+    return [(n, line if heads[0] else line.partition(",")[2]) for n, line in lines[1:]]
+
+
 def _unbracket(text: str) -> tuple[list[Line], list[Line]]:
     """The rows of a Python, JSON or C array, and the lines of code round it."""
     text = _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     text = re.sub(r"""\{(?=\s*["']\w+["']\s*:)|(?<=\w)\(""", " ", text)  # {"maze": and array(
     nested = re.search(r"[\[{(]\s*[\[{(]", text)
-    opening = nested or re.search(r"""[\[{]\s*(["']|\d[\d\s.]*,)""", text)
+    opening = nested or re.search(r"""[\[{]\s*(["']|\d[\d.]*[\s,]+\d)""", text)
     if not opening:
         return [], []
     rows: list[Line] = []
@@ -143,24 +167,25 @@ def _unbracket(text: str) -> tuple[list[Line], list[Line]]:
     top = text.count("\n", 0, first) + 1
     if not nested:  # a list of strings, or a flat array with one row on each line
         for number, line in enumerate(text[first + 1 : done].split("\n"), top):
-            rows += [(number, row) for _, row in re.findall(r"""(["'])(.+?)\1""", line)] or [
-                (number, line)
-            ]
+            quoted = [row for _, row in re.findall(r"""(["'])(.+?)\1""", line)]
+            rows += [(number, row) for row in quoted or line.split(";")]  # MATLAB ends rows with ;
+        cells = re.findall(r"[^\s,]+", text[first + 1 : done])
+        declared = re.search(r"\[(\d{1,9})\]\s*\[(\d{1,9})\]\s*=\s*$", text[:first])
+        if declared and len(cells) == int(declared[1]) * (width := int(declared[2])):
+            rows = [(top, " ".join(cells[at : at + width])) for at in range(0, len(cells), width)]
     outside = text[:first] + "\n" * text.count("\n", first, done) + text[done:]
     lines = list(enumerate(outside.split("\n"), 1))
     prose = [(n, " ".join(line for _, line in lines[n - 1 : n + 2])) for n, line in lines if line]
     return _trimmed(rows), prose
 
 
-def _is_size(lines: list[Line], alphabet: Alphabet) -> bool:
+def _is_size(lines: list[Line], alphabet: Alphabet, wall: Any) -> bool:
     """Is the first line a count of mazes or a size, rather than a short row?"""
     numbers = _NUMBERS.fullmatch(lines[0][1])
     if not numbers or any(word and word.startswith("0") for word in numbers.groups()):
         return False
     (_, first), (_, last) = (_number_rows([line], alphabet)[0] for line in (lines[0], lines[-1]))
-    if numbers[2] and len(lines) == 2 and len(last) == int(numbers[1]) * int(numbers[2]):
-        return True
-    seen = "".join(line for _, line in lines[1:50])
+    seen = "".join(line for _, line in lines[1:50]) + str(wall)
     words = re.split(r"[\s,;]+", lines[0][1].strip()) if numbers[2] else list(numbers[1])
     return len(first) != len(last) or any(w not in ("", "0", "1") and w not in seen for w in words)
 
@@ -192,15 +217,14 @@ def _check_sizes(layout: Layout, sizes: list[Line]) -> None:
 def _number_rows(lines: list[Line], alphabet: Alphabet) -> list[Line]:
     rows = []
     filled = [(number, line) for number, line in lines if line.strip(" \t,;")]
+    _refuse_empty_cells(filled)
     separated = any(re.search(r"\S[\s,;]+[^\s,;]|\d\.\d", line) for _, line in filled[:50])
     for number, line in filled:
         if re.match(r"\W*\(\d+, ?\d+\)", line):
             raise MazeError(f"Line {number} names a cell: this is a table about cells, not a grid.")
-        if ";" in line.strip("; ") or "\t" in line.strip():
-            line = re.sub(r"(?<=\d),(?=0+\b(?!,))", ".", line) if line.count(",0") > 1 else line
         line = line.strip(" \t,;")
-        if re.search(r"[,;]\s*[,;]", line):
-            raise MazeError(f"Line {number} has an empty cell. Fill it in with 0 or 1.")
+        if ";" in line and re.search(r"\d[ ,]+\d", line):
+            raise MazeError(f"Line {number} mixes separators. Put each row on a line of its own.")
         words = line.replace(",", " ").replace(";", " ").split(None, MAX_SIDE**2)
         rows.append((number, "".join(map(alphabet.__getitem__, words)) if separated else line.strip("\"'")))
         if len(filled) > 1:
@@ -208,20 +232,38 @@ def _number_rows(lines: list[Line], alphabet: Alphabet) -> list[Line]:
     return rows
 
 
+def _refuse_empty_cells(lines: list[Line]) -> None:
+    """Empty columns on either side of a table are harmless. Empty cells in it are ambiguous."""
+    margins = set()
+    only_walls = not any("0" in line for _, line in lines)
+    for number, line in lines:
+        cells = line.strip(" \t,;")
+        before, after = (sum(map(side.count, ",;\t")) for side in line.split(cells, 1))
+        margins.add((before, after * only_walls))
+        gap = "\t\t" in cells and only_walls or re.search(r"[,;]\s*[,;]", cells)
+        if gap or (len(margins) > 1 and (only_walls or line.lstrip()[0] in ",;")):
+            raise MazeError(f"Line {number} has an empty cell. Fill it in with 0 or 1.")
+
+
 def _drawn_rows(lines: list[Line], alphabet: Alphabet) -> list[Line]:
     width = max(len(line.rstrip()) for _, line in lines)
     check_size(1, (width + 3) // 4)
     lines = [(number, line) for number, line in lines if line.strip() or len(line) >= width]
     numbers, texts = zip(*lines, strict=True)
+    cells = [re.fullmatch(r'''\s*"?([^\s,;"]{2,})"?[\s,;]*''', line) for line in texts]
+    if len({cell and len(cell[1]) for cell in cells}) == 1 and any(c and set(c[1]) & set(".Oo-") for c in cells):
+        texts = tuple(cell[1] for cell in cells if cell)  # no space is a cell, so none matters
     drawing = textwrap.dedent("\n".join(texts)).split("\n")
+    rest = textwrap.dedent("\n".join(texts[1:])).split("\n")
+    if drawing[0][:1].strip() and len(drawing[0].rstrip()) == max(len(line.rstrip()) for line in rest):
+        drawing[1:] = rest  # the first line lost its indentation when it was pasted
     for separator in ",;\t":
         if all(separator in line.rstrip() for line in drawing if line.strip()):
             table = csv.reader(texts if separator != "\t" else drawing, delimiter=separator)
             drawing = ["".join(map(alphabet.__getitem__, cells)) for cells in table]
             break
     drawing = [line.rstrip() for line in drawing]
-    spaced = all(not line[1::2].strip() for line in drawing) and width > 1
-    if spaced and all(" " not in line[::2] for line in drawing) and re.search("[.Oo_-]", "".join(drawing)):
+    if not any(line[1::2].strip() for line in drawing):  # as " ".join(row) gives
         drawing = [line[::2] for line in drawing]
     check_size(len(drawing), max(1, *map(len, drawing)))
     return list(zip(numbers, drawing, strict=False))

@@ -38,7 +38,9 @@ class Effects(NamedTuple):
 def effects_by_line(source: str) -> dict[int, Effects]:
     lines: dict[int, Effects] = {}
     with suppress(SyntaxError):  # the file has been edited since it was imported
-        for node in ast.walk(ast.parse(source)):  # outer statements first, so inner ones win
+        tree = ast.parse(source)
+        _resolve_aliases(tree)
+        for node in ast.walk(tree):
             if isinstance(node, ast.stmt | ast.ExceptHandler):
                 parts = [node] if not hasattr(node, "body") else list(_header(node))
                 found = _effects([inner for part in parts for inner in ast.walk(part)])
@@ -47,6 +49,20 @@ def effects_by_line(source: str) -> dict[int, Effects]:
                     before = lines.get(number, Effects((), (), ()))  # as in `if a: b`
                     lines[number] = Effects(*(a + b for a, b in zip(before, found, strict=True)))
     return lines
+
+
+def _resolve_aliases(tree: ast.AST) -> None:
+    """After `push = stack.append`, read `push(cell)` as `stack.append(cell)`."""
+    aliases = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assign):
+            names, values = (getattr(side, "elts", [side]) for side in (node.targets[0], node.value))
+            for name, value in zip(names, values, strict=False):
+                if isinstance(name, ast.Name) and getattr(value, "attr", "") in METHODS | FUNCTIONS:
+                    aliases[name.id] = value
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            node.func = aliases.get(node.func.id, node.func)
 
 
 def _header(node: ast.AST) -> Iterator[ast.AST]:

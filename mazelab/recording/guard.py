@@ -113,7 +113,7 @@ class Guard:
                 self.abort(frame)
 
     def abort(self, frame: FrameType) -> None:
-        self.halt(OutOfSteps(f"it was still running after {self.max_steps:,} steps"))
+        self.halt(OutOfSteps(f"it was still running after {self.max_steps:,} lines"))
         # Python drops its hooks when one raises, and a bare `except:` would then run free.
         # Putting them back as they are dropped makes the handler's first line raise again.
         frame.f_trace = _Tripwire(self._rearm, frame)

@@ -146,6 +146,7 @@ class Recorder(Guard):
         self.histories: dict[str, History] = {}
         self.tables: dict[int, tuple[Any, list[Write]]] = {}
         self.ring = 0
+        self.shares_rows = False
         self.active: Call | None = None
         self.raised: tuple[BaseException | None, int] = (None, 0)
         self._watchers: dict[int, SequenceWatcher | SetWatcher] = {}
@@ -181,6 +182,7 @@ class Recorder(Guard):
         if not isinstance(value, (*COLLECTIONS, dict)):
             return freeze(value, 3 if isinstance(value, tuple) else 1)
         if isinstance(value, dict) or self._is_grid(value):
+            self.shares_rows |= shares_rows(value)
             return ...
         self.watch(step, name, value, "=")
         frozen = freeze(value, 1)
@@ -221,6 +223,11 @@ class Recorder(Guard):
 
     def _is_grid(self, value: Any) -> bool:
         return self._ring_of(value) >= 0 and not isinstance(value[0][0], tuple | list)
+
+
+def shares_rows(table: Any) -> bool:
+    """As [[False] * cols] * rows does."""
+    return isinstance(table, list) and len(table) > 1 and table[0] is table[1]
 
 
 def _read_tables(probes: tuple[Probe, ...], frame: FrameType) -> list[tuple[Probe, Any, Cell, Any]]:

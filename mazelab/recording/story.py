@@ -5,6 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from ..maze import Cell, Maze, Path
+from .locating import Located
 from .roles import Roles
 from .watchers import NEVER
 
@@ -39,8 +40,10 @@ PAINT_COLUMNS = "step", "index", "state"
 _ROW, _COL, _PARENT, _DEPTH, _BORN, _VISITED = range(6)
 
 
-def sentences(kind: str, name: str) -> dict[Event, str]:
+def sentences(frontiers: list[Located]) -> dict[Event, str]:
     """What to say of each event. {cell} is its cell; {here} and {depth} are the current cell's."""
+    kind, name = (frontiers[0].kind, frontiers[0].history.label) if frontiers else ("", "")
+    name = f"its {kind}" if len(frontiers) > 1 else name
     name = f"the {name}" if name in ("stack", "queue", "frontier", "heap") else name
     name = name.replace("{", "(").replace("}", ")")
     take = {
@@ -48,6 +51,8 @@ def sentences(kind: str, name: str) -> dict[Event, str]:
         "queue": f"Take {{cell}} from the front of {name}",
         "priority queue": f"Take {{cell}} out of {name}",
     }.get(kind, "Step to {cell}")
+    if frontiers and frontiers[0].looked_at:
+        take = f"Look at {{cell}}, the next in {name},"
     put = {
         "stack": f"Push {{cell}} onto {name}.",
         "queue": f"Add {{cell}} to the back of {name}.",
@@ -55,10 +60,10 @@ def sentences(kind: str, name: str) -> dict[Event, str]:
     return {
         Event.BEGIN: "Ready to search from {cell}.",
         Event.VISIT: f"{take} and visit it" + (": distance {depth}." if kind == "queue" else "."),
-        Event.FOUND: f"{take}. It is the goal!",
+        Event.FOUND: f"{take.rstrip(',')}. It is the goal!",
         Event.PUSH: put,
-        Event.SKIP: f"{take}, but pass over it: it is visited already, or not open.",
-        Event.DEAD_END: "{cell} is a dead end: it has no new neighbour.",
+        Event.SKIP: f"{take.rstrip(',')}, but pass over it: it is visited already, or not open.",
+        Event.DEAD_END: "{cell} is a dead end: the search goes nowhere new from it.",
         Event.BACK_UP: "Back up to {here}.",
         Event.UNMARK: "Unmark {cell}, so that another path may use it.",
         Event.MARK: "Mark {cell}.",
@@ -101,9 +106,9 @@ class Story:
         sources = [(found, self._push, self._take) for found in roles.frontiers]
         if roles.nesting:
             sources.append((roles.nesting, self._enter, self._leave))
-        for number, ((history, cells, _), come, go) in enumerate(sources):
+        for number, ((history, cells, _, looked_at), come, go) in enumerate(sources):
             for entry, (born, died, cell) in enumerate(
-                zip(history.born, history.died, cells, strict=True)
+                zip(history.born, looked_at or history.died, cells, strict=True)
             ):
                 key = entry * len(sources) + number
                 actions += (born, 2, come, cell, key), (died, 1 if died > born else 3, go, cell, key)
@@ -150,6 +155,7 @@ class Story:
         if entry not in self._node_of:
             return
         if cell in self._on_path and step >= self._last_entry:
+            self._resize(-1)
             return self._tell(step, Event.RETURN, cell)
         self._note_dead_end(step)
         self._resize(-1)
@@ -185,9 +191,11 @@ class Story:
         self._childless = node if cell != self._goal else -1
         self._seen.add(cell)
         self._visits += 1
-        self._found += cell == self._goal
+        # A second search that sets out from the goal has not found it.
+        found = cell == self._goal and (self._visits == 1 or self._marks_are_visits or self.nodes[node][_DEPTH] > 0)
+        self._found += found
         self._paint(step, cell, State.VISITED)
-        self._tell(step, Event.FOUND if cell == self._goal else Event.VISIT, cell)
+        self._tell(step, Event.FOUND if found else Event.VISIT, cell)
 
     def _note_dead_end(self, step: int) -> None:
         if self._depth_first and self._childless == self._current >= 0:

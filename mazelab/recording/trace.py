@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..maze import Cell, Maze, MazeError, Path, Solver, checked_maze, counted
-from ..solving import Result, as_path, checked_solver, describe_path, name_of
+from ..solving import Result, as_path, checked_solver, describe_path, name_of, path_fault
 from .guard import Stopped
+from .locating import Located
 from .recorder import Recorder
-from .roles import Located, Roles, assign_roles, shares_rows
+from .roles import Roles, assign_roles
 from .story import EVENT_COLUMNS, NODE_COLUMNS, PAINT_COLUMNS, Event, Story, sentences
 from .values import text_of
 from .watchers import NEVER
@@ -154,13 +155,12 @@ def record(maze: Maze, solver: Solver | str, max_steps: int | None = None) -> Tr
     length, roles = run.length, assign_roles(run)
     path, outcome = _outcome(run, roles.ring)
     story = Story(maze, roles, path, length)
-    kind, label = next(((found.kind, found.history.label) for found in roles.frontiers), ("", ""))
     steps, frames = np.array(run.switches, np.int32).reshape(-1, 2).T
     shown = np.append(np.arange(length), length - 1)
     return Trace(
         maze=maze,
         name=name_of(solver),
-        kind=kind,
+        kind=roles.frontiers[0].kind if roles.frontiers else "",
         ring=roles.ring,
         places=run.places,
         lines=np.array(run.lines, np.int32)[shown],
@@ -170,17 +170,18 @@ def record(maze: Maze, solver: Solver | str, max_steps: int | None = None) -> Tr
             for function in run.functions.values()
             for name, log in function.variables.items()
             if name not in run.histories and name not in ("moves", "self")
+            if name not in ("start", "goal") or len(set(log[1][:100])) > 1  # the maze shows these
         ],
         panels=_panels(roles, run),
         events=_table(EVENT_COLUMNS, story.events),
         nodes=_table(NODE_COLUMNS, story.nodes),
         paints=_table(PAINT_COLUMNS, story.paints),
-        sentences=sentences(kind, label) | {Event.END: f"{outcome[0].upper()}{outcome[1:]}."},
+        sentences=sentences(roles.frontiers) | {Event.END: f"{outcome[0].upper()}{outcome[1:]}."},
         answer=run.answer,
         path=path,
         error=run.error and run.error.with_traceback(None),
         outcome=outcome,
-        shares_rows=any(shares_rows(table) for table, _ in run.tables.values()),
+        shares_rows=run.shares_rows,
     )
 
 
@@ -199,16 +200,18 @@ def _outcome(run: Recorder, ring: int) -> tuple[Path | None, str]:
     if run.error:
         return None, describe_error(run.error)
     try:
-        path = as_path(run.answer) if isinstance(run.answer, Sequence | np.ndarray | None) else None
+        path = as_path(run.answer) if isinstance(run.answer, Sequence | np.ndarray) else None
         if path:
             return path, f"returned {describe_path(run.maze, path, ring)}"
-        if run.answer is None or run.answer == []:
+        if run.answer is None or (isinstance(run.answer, list) and not run.answer):
             return None, f"returned {Result(run.maze, None).summary}"
     except MazeError:
         pass
     try:
         paths = [as_path(path) for path in run.answer]
-        return None, f"found {counted(len(paths), 'path')}" if paths else "returned nothing"
+        broken = sum(not path or bool(path_fault(run.maze, path)) for path in paths)
+        found = f"found {counted(len(paths), 'path')}" + f", {broken:,} of them broken" * bool(broken)
+        return None, found if paths else "returned nothing"
     except (MazeError, TypeError):
         return None, f"returned {reprlib.repr(run.answer)}"
 

@@ -28,6 +28,8 @@ def freeze(value: Any, depth: int = 3) -> Any:
         return value
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, np.ndarray):
+        return tuple(value.tolist()) if value.shape == (2,) else ...
     if isinstance(value, str):
         return value[:40]
     if depth == 0 or callable(value):

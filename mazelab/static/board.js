@@ -81,8 +81,8 @@ export class Board extends Surface {
     if (detailed && data.kind.endsWith("queue") && (!labelled || this.size >= 21)) this.drawArrows(run, step);
     if (stroked) this.drawLine(line, colour, this.size * (ended ? 0.17 : labelled ? 0.06 : 0.11));
     if (labelled) this.drawDistances(run, step, states, line);
-    this.drawBadge(run, data.start, "S");
-    this.drawBadge(run, data.goal, "G");
+    if (String(data.start) === String(data.goal)) this.drawBadge(run, data.start, "SG");
+    else for (const [cell, letter] of /** @type {const} */ ([[data.start, "S"], [data.goal, "G"]])) this.drawBadge(run, cell, letter);
     if (node >= 0) this.frame(run.cellOf(node), palette.current, 0.11);
     if (this.pointed) this.frame(this.pointed, palette.ink, 0.06);
     if (this.cursor && document.activeElement === this.canvas) {
@@ -213,7 +213,7 @@ export class Board extends Surface {
     const box = () => this.pen.roundRect(x - side / 2, y - side / 2, side, side, side / 4);
     this.paint("#fff", 0, box);
     this.paint(run.data.palette.ink, Math.max(1, side / 16), box);
-    this.font(run.data.palette.ink, side * 0.72, 700);
+    this.font(run.data.palette.ink, side * (letter.length > 1 ? 0.5 : 0.72), 700);
     this.pen.fillText(letter, x, y + side / 18);
   }
 

@@ -43,6 +43,7 @@ export class Entries {
     this.items = make("div", "ml-items");
     const role = panel.kind === "output" ? "output" : run.data.kind ? "waiting" : "visited";
     this.element = make("div", `ml-entries ml-${upright ? "upright" : "lying"} ml-${role}`, this.title, this.items);
+    this.element.classList.toggle("ml-two-rows", panel.kind === "priority queue");
   }
 
   /** @param {number} step */
@@ -50,14 +51,14 @@ export class Entries {
     const { run, panel, items } = this;
     const { kind, label } = panel;
     const held = run.entriesAt(panel, step);
-    const name = kind === "call stack" || kind === label ? kind : kind === "output" ? label : `${label}, a ${kind}`;
+    const name = kind === "call stack" || kind === label ? kind : kind === "output" ? label : this.upright ? label : `${label}, a ${kind}`;
     this.title.textContent = `${name}: ${held.length ? commas(held.length) : "empty"}`;
     /** @param {number} entry */
     const textOf = (entry) => (kind === "call stack" ? label : "") + run.textOf(panel.values[entry]);
     const em = parseFloat(getComputedStyle(items).fontSize);
     const longest = Math.max(6, ...[held[0], held[held.length - 1]].map((e) => (e >= 0 ? textOf(e).length : 0)));
     const room = this.upright ? items.clientHeight / (1.9 * em) - 1 : (items.clientWidth / em - 7) / (0.62 * longest + 1.2);
-    const slots = Math.max(3, Math.floor(room));
+    const slots = Math.max(3, Math.floor(room)) * (kind === "priority queue" ? 2 : 1);
     const head = kind.endsWith("queue") ? slots - 2 : 1;
     /** @param {number} entry */
     const chip = (entry) => make("span", `ml-entry ${panel.born[entry] === step ? "ml-new" : ""}`, textOf(entry));

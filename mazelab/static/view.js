@@ -96,8 +96,9 @@ export class View {
     const counts = [["visited", commas(events.visits[event])]];
     const holding = `${kind ? "waiting" : "on the stack"} (peak ${commas(events.peak[event])})`;
     if (kind || nested) counts.push([holding, commas(events.size[event])]);
-    if (step < run.last || failed) counts.push(["moves from S", node < 0 ? "0" : commas(run.data.nodes.depth[node])]);
-    else if (path.length) counts.push(["moves in the path", commas(path.length / 2 - 1)]);
+    const searching = step < run.last || failed;
+    const moves = searching ? (run.data.nodes.depth[node] ?? 0) : path.length / 2 - 1;
+    if (moves >= 0) counts.push([`move${moves === 1 ? "" : "s"} ${searching ? "from S" : "in the path"}`, commas(moves)]);
     this.counters.replaceChildren(...counts.map(([name, value]) => make("span", "", make("b", "", value), ` ${name}`)));
     const here = node < 0 ? "" : `, now at ${run.nameOf(run.cellOf(node))}`;
     this.board.canvas.setAttribute("aria-label", `A maze of ${run.rows} rows and ${run.cols} columns${here}`);

@@ -1,0 +1,216 @@
+"""Time mazelab beside its peers, in one run, and print Markdown tables.
+
+    python scripts/benchmark.py [--seed N] [browser] [solving] [recording] [starting] [scaling]
+"""
+
+import argparse
+import contextlib
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+import tracemalloc
+from pathlib import Path
+from statistics import median
+
+import nbformat
+import networkx as nx
+import numpy as np
+import pyastar2d
+from benchmark_browser import browser
+from pathfinding.core.diagonal_movement import DiagonalMovement
+from pathfinding.core.grid import Grid
+from pathfinding.finder.breadth_first import BreadthFirstFinder
+from PIL import Image
+
+import mazelab
+from mazelab import Maze, generate, solve
+from mazelab.plots import picture
+from mazelab.recording.trace import record
+from mazelab.site import export
+from mazelab.solving import SOLVERS
+
+KINDS = {
+    "perfect": {"kind": "corridors"},
+    "looped": {"kind": "loops"},
+    "scattered": {"kind": "scattered"},
+    "open": {"kind": "scattered", "density": 0},
+}
+
+
+def seconds(work):
+    """The best of three timings, or the only one if the work is long."""
+    timer = timeit.Timer(work, setup="gc.enable()")
+    once = timer.timeit(1)
+    number = max(1, int(0.05 / once))
+    return once if once > 2 else min(timer.repeat(3, number)) / number
+
+
+def with_mazelab(grid, moves):
+    return solve(Maze(grid, moves=moves), mazelab.bfs).path
+
+
+def with_pathfinding(grid, moves):
+    board = Grid(matrix=(1 - grid).tolist())
+    rule = DiagonalMovement.always if moves == 8 else DiagonalMovement.never
+    ends = board.node(0, 0), board.node(board.width - 1, board.height - 1)
+    return BreadthFirstFinder(diagonal_movement=rule).find_path(*ends, board)[0]
+
+
+def with_networkx(grid, moves):
+    cells = set(map(tuple, np.argwhere(grid == 0).tolist()))
+    forwards = [(0, 1), (1, 0), (1, 1), (1, -1)][: moves // 2]
+    steps = (((r, c), (r + dr, c + dc)) for r, c in cells for dr, dc in forwards)
+    graph = nx.Graph()
+    graph.add_edges_from(step for step in steps if step[1] in cells)
+    return nx.shortest_path(graph, (0, 0), (grid.shape[0] - 1, grid.shape[1] - 1))
+
+
+def with_pyastar2d(grid, moves):
+    weights = np.where(grid, np.inf, 1).astype(np.float32)
+    return pyastar2d.astar_path(weights, (0, 0), tuple(np.subtract(grid.shape, 1)), moves == 8)
+
+
+def span(values, digits=1):
+    return f"{min(values):,.{digits}f} to {max(values):,.{digits}f}"
+
+
+def solving(seed):
+    yield "size", "mazelab, ms", "× faster than pathfinding", "× faster than networkx", "× slower than pyastar2d"
+    for shape in [(6, 8), (31, 31), (101, 101), (1001, 1001)]:
+        times = []
+        for options in KINDS.values():
+            grid = generate(*shape, seed=seed, **options).grid.copy()
+            for moves in (4, 8):
+                lengths = set()
+                peers = with_mazelab, with_pathfinding, with_networkx, with_pyastar2d
+                times.append([seconds(lambda p=p, g=grid, m=moves, found=lengths: found.add(len(p(g, m)))) for p in peers])
+                assert len(lengths) == 1, "the libraries disagree"
+        ours, first, second, compiled = np.transpose(times)
+        ratios = first / ours, second / ours, ours / compiled
+        yield "{}×{}".format(*shape), span(ours * 1000, 2), *map(span, ratios)
+
+
+PEAK_MEMORY = """
+import mazelab, resource
+player = mazelab.play(mazelab.generate(226, 226, "scattered", density=0, solvable=False), "{}")
+player._repr_html_()
+print(player.traces[0].last, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+"""
+
+
+def recording(seed):
+    yield "solver", "× unrecorded, 6×8", "× unrecorded, 101×101", "× time a step at 10× the cells", "steps; MB, whole process"
+    for name, solver in SOLVERS.items():
+        ratios, per_step = {}, {}
+        for shape in [(6, 8), (32, 32), (101, 101)]:
+            mazes = [generate(*shape, seed=seed, solvable=False, **kind) for kind in KINDS.values()]
+            pairs = [[seconds(lambda f=f, m=m, s=solver: f(m, s)) for f in (record, solve)] for m in mazes]
+            ratios[shape] = [recorded / plain for recorded, plain in pairs]
+            per_step[shape] = sum(p[0] for p in pairs) / sum(record(m, solver).last for m in mazes)
+        code = PEAK_MEMORY.format(name)
+        steps, peak = map(int, subprocess.check_output([sys.executable, "-c", code]).split())
+        growth = per_step[101, 101] / per_step[32, 32]
+        yield name, span(ratios[6, 8], 0), span(ratios[101, 101], 0), f"{growth:.2f}", f"{steps:,}; {peak}"
+
+
+def starting(seed):
+    commands = {
+        "import numpy": [sys.executable, "-c", "import numpy"],
+        "import mazelab": [sys.executable, "-c", "import mazelab"],
+        "mazelab judge bfs": [Path(sys.executable).with_name("mazelab"), "judge", "bfs"],
+    }
+    given = "\n".join(["6 8", *map(" ".join, generate(6, 8, seed=seed).rows())]).encode()
+    times = {name: [] for name in commands}
+    for _ in range(25):
+        for name, command in commands.items():
+            began = time.perf_counter()
+            subprocess.run(command, input=given, capture_output=True, check=True)
+            times[name].append(time.perf_counter() - began)
+    yield "process", "median, ms", "× numpy"
+    for name, each in times.items():
+        yield f"`{name}`", f"{median(each) * 1000:.0f}", f"{median(each) / median(times['import numpy']):.2f}"
+
+
+def scaling(seed):
+    scratch = tempfile.TemporaryDirectory()
+    folder = Path(scratch.name)
+
+    def side(scale):
+        return round(316 * scale**0.5) | 1
+
+    def loading(suffix):
+        def prepare(scale):
+            file, grid = folder / f"maze{suffix}", generate(side(scale), side(scale), seed=seed).grid
+            if suffix == ".csv":
+                np.savetxt(file, grid, "%d", ",")
+            else:
+                Image.fromarray(grid == 0).save(file)
+            return lambda: mazelab.load(file)
+
+        return prepare
+
+    def generating(kind):
+        return lambda scale: lambda: generate(side(scale), side(scale), kind, seed)
+
+    def showing(scale):
+        result = solve(generate(2 * side(scale) - 1, 2 * side(scale) - 1, seed=seed))
+        return lambda: picture(result)
+
+    def checking(scale):
+        def solver(*maze):  # check's mazes are fixed, so it is the solver's work that grows
+            return [mazelab.bfs(*maze) for _ in range(scale)][0]
+
+        return lambda: mazelab.check(solver, "shortest")
+
+    def animating(scale):
+        player = mazelab.play(generate(31, 31, seed=seed, solvable=False))
+        return lambda: player.save(folder / "run.gif", steps=range(0, 40 * scale, 5))
+
+    def exporting(scale):
+        lessons = Path(tempfile.mkdtemp(dir=folder))
+        cell = nbformat.v4.new_code_cell("from mazelab import *; play(gallery['lecture'])")
+        for number in range(scale):
+            nbformat.write(nbformat.v4.new_notebook(cells=[cell]), lessons / f"{number}.ipynb")
+        return lambda: export(lessons, lessons / "site")
+
+    jobs = {
+        "`load` CSV, 999×999": loading(".csv"),
+        "`load` PNG, 999×999": loading(".png"),
+        **{f"`generate` {kind}, 999×999": generating(kind) for kind in ("corridors", "uniform", "scattered")},
+        "`show` to PNG, 1997×1997": showing,
+        "`check`, 10 searches a maze": checking,
+        "GIF, 80 frames": animating,
+        "`export`, 10 notebooks": exporting,
+    }
+    yield "job", "seconds", "× time at a tenth", "Python's peak, MB", "× memory at a tenth"
+    for name, prepare in jobs.items():
+        figures = []
+        for scale in (1, 10):
+            work = prepare(scale)
+            with contextlib.redirect_stdout(io.StringIO()):
+                took = seconds(work)
+                tracemalloc.start()
+                work()
+            figures.append((took, tracemalloc.get_traced_memory()[1] / 2**20))
+            tracemalloc.stop()
+        (small, little), (large, much) = figures
+        yield name, f"{large:.2f}", f"{large / small:.1f}", f"{much:.0f}", f"{much / little:.1f}"
+
+
+if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"
+    parts = {part.__name__: part for part in (browser, solving, recording, starting, scaling)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--seed", type=int, default=int.from_bytes(os.urandom(2)))
+    args = parser.parse_args()
+    for name in args.parts:
+        print(f"\n## {name} (seed {args.seed})\n")
+        for index, row in enumerate(parts[name](args.seed)):
+            print("|", " | ".join(row), "|", flush=True)
+            if index == 0:
+                print("| --- " * len(row) + "|")

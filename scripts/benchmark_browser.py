@@ -1,0 +1,120 @@
+"""The part of the benchmark that runs in real JupyterLab."""
+
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+
+from lab import Lab, chromium
+
+SET_UP = """
+import matplotlib.pyplot as plt
+from ipywidgets import IntSlider, interact
+from mazelab import *
+classic = gallery["classic"]
+visits = play(classic).traces[0].visits()
+
+def frame(step):
+    cells = classic.grid.copy()
+    for cell in visits[:step]:
+        cells[cell] = 2
+    plt.imshow(cells)
+    plt.show()
+"""
+
+# From the key's own time stamp until the first frame that shows the change has been painted.
+STOPWATCH = """(output, selector) => {
+    const shown = () => [...output.querySelectorAll(selector)].map((e) => e.src ?? e.textContent).join();
+    const before = output.querySelector(selector);
+    const old = shown();
+    window.lap = new Promise((resolve) => {
+        let began;
+        addEventListener("keydown", (event) => (began = event.timeStamp), {once: true, capture: true});
+        const observer = new MutationObserver(async () => {
+            const now = output.querySelector(selector);
+            if (!began || !now || (now === before && shown() === old)) return;
+            observer.disconnect();
+            await now.decode?.();
+            requestAnimationFrame(() => {
+                const channel = new MessageChannel();
+                channel.port1.onmessage = () => resolve(performance.now() - began);
+                channel.port2.postMessage(0);
+            });
+        });
+        observer.observe(output, {subtree: true, childList: true, attributes: true});
+    });
+}"""
+
+
+def browser(seed):
+    dice = random.Random(seed)
+
+    def lap(output, selector, key):
+        page.wait_for_timeout(60 + 17 * dice.random())  # land anywhere between two frames
+        output.evaluate(STOPWATCH, selector)
+        page.keyboard.press(key)
+        return page.evaluate("lap")
+
+    def stepping(output, selector=".ml-counters b"):
+        output.locator("input[type=range], .noUi-handle").last.focus()
+        return [lap(output, selector, key) for key in (["ArrowRight"] * 15 + ["ArrowLeft"] * 15) * 2]
+
+    def jumping(output):
+        """To a random step, by one key press."""
+        slider, laps = output.get_by_role("slider"), []
+        slider.focus()
+        for _ in range(60):
+            slider.evaluate("(s, share) => (s.value = Math.floor(s.max * share))", dice.random())
+            laps.append(lap(output, ".ml-counters b", "ArrowRight"))
+        return laps
+
+    def drawing(output):
+        output.locator(".ml-board canvas").focus()
+        page.keyboard.press("ArrowRight")
+        return [lap(output, ".ml-code", "Space") for _ in range(30)]
+
+    def running(output):
+        laps = []
+        for _ in range(12):
+            page.evaluate("jupyterapp.shell.currentWidget.content.activeCell.editor.focus()")
+            laps.append(lap(output, ".ml-views", "Control+Enter"))
+            notebook.wait_until_idle()
+        return laps
+
+    jobs = {
+        "`interact` with matplotlib, a step": ("interact(frame, step=IntSlider(max=20));", lambda o: stepping(o, "img")),
+        "`play`, a step": ("play(classic)", stepping),
+        "`compare`, a step": ("compare(classic, stack_dfs, bfs)", stepping),
+        "`explore`'s slider, a step": ("explore(classic)", stepping),
+        "`play`, any jump, 31×31": (f"play(generate(31, 31, 'loops', {seed}))", jumping),
+        "`play`, any jump, 101×101": (f"play(generate(101, 101, 'scattered', {seed}))", jumping),
+        "`compare` of four, any jump, 101×101": (
+            f"compare(generate(101, 101, 'loops', {seed}), stack_dfs, recursive_dfs, bfs, backtrack)",
+            jumping,
+        ),
+        "`play`, any jump, a million steps of `bfs`": ("play([[0] * 230] * 230)", jumping),
+        "the same of `backtrack`": ("play([[0] * 230] * 230, backtrack)", jumping),
+        "`play`, any jump, 1001×1001 to the step limit": (f"play(generate(1001, 1001, 'loops', {seed}))", jumping),
+        "running a `play` cell, to a usable player": ("play(classic)", running),
+        "drawing a wall in `explore`, 21×21, to the new run": (f"explore(generate(21, 21, 'loops', {seed}))", drawing),
+    }
+    yield "from key press to painted frame", "median, ms", "p95, ms", "× faster than `interact`"
+    with tempfile.TemporaryDirectory() as folder, Lab(folder) as lab, chromium() as chrome:
+        usual = None
+        for name, (code, measure) in jobs.items():
+            page = chrome.new_page(viewport={"width": 1300, "height": 1000})
+            notebook = lab.new(page, SET_UP, code)
+            notebook.run(0)
+            output = notebook.run(1)
+            output.locator(".ml-board canvas, .widget-output img").first.wait_for(timeout=120_000)
+            output.scroll_into_view_if_needed()
+            page.wait_for_timeout(2500)
+            middle, high = np.percentile(measure(output), [50, 95])
+            usual = usual or middle
+            yield name, f"{middle:.1f}", f"{high:.1f}", f"{usual / middle:.1f}"
+            notebook.shut_down()
+            page.close()
