@@ -13,7 +13,9 @@ FIRST_LESSON = "00_start_here.ipynb"
 def lessons_folder() -> Path:
     """Inside the package in a wheel; beside it in a checkout."""
     package = Path(__file__).parent
-    return package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+    return (
+        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+    )
 
 
 def student_notebooks(folder: Path) -> list[Path]:

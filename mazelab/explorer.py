@@ -215,7 +215,10 @@ def _dial(label: str, value: float, least: float, most: float, step: float) -> A
 def _orders(moves: Moves) -> list[tuple[str, Moves]]:
     named: dict[Moves, str] = {}
     if set(moves) == set(FOUR):
-        named = {order: ", ".join(map(DIRECTION_NAMES.__getitem__, order)) for order in permutations(FOUR)}
+        named = {
+            order: ", ".join(map(DIRECTION_NAMES.__getitem__, order))
+            for order in permutations(FOUR)
+        }
     elif set(moves) == set(READING):
         for name, order in [("reading order", READING), ("straight first", STRAIGHT_FIRST)]:
             named |= {order: name, order[::-1]: f"{name}, reversed"}
@@ -234,7 +237,10 @@ def _edited(maze: Maze, what: str, cell: Any) -> Maze:
 
 
 def _parts(widget: Any) -> Iterator[Any]:
-    for part in (*getattr(widget, "children", ()), *map(widget._trait_values.get, ("layout", "style"))):
+    for part in (
+        *getattr(widget, "children", ()),
+        *map(widget._trait_values.get, ("layout", "style")),
+    ):
         if isinstance(part, widgets.Widget):
             yield from _parts(part)
     yield widget

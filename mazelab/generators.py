@@ -137,7 +137,9 @@ def _carve(
         grid[(r1 + r2) // 2, (c1 + c2) // 2] = OPEN
     if standing < 1:
         for walls in (grid[1::2, ::2], grid[::2, 1::2]):
-            walls &= np.reshape([dice.random() < standing for _ in range(walls.size)], walls.shape) == 1
+            walls &= (
+                np.reshape([dice.random() < standing for _ in range(walls.size)], walls.shape) == 1
+            )
     # An even side gets one line of walls twice over, which stretches doors and adds no loop.
     for axis, (size, odd) in enumerate([(rows, odd_rows), (cols, odd_cols)]):
         if size > odd > 1:

@@ -1,4 +1,4 @@
-"""Hand-trace questions that differ from student to student, and a guard against borrowed solvers."""
+"""Hand-trace questions that differ for each student, and a guard against borrowed solvers."""
 
 import inspect
 import textwrap
@@ -6,7 +6,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from IPython.display import display
 from matplotlib.backends.backend_pdf import PdfPages
@@ -32,7 +32,9 @@ def _visits(solver: Solver, backwards: bool = False) -> Method:
     return lambda maze: record(maze.replace(moves=maze.moves[::order]), solver).visits()
 
 
-def _marks_at_the_wrong_time(grid: Grid, start: Cell, goal: Cell, moves: Moves, stack: bool) -> None:
+def _marks_at_the_wrong_time(
+    grid: Grid, start: Cell, goal: Cell, moves: Moves, stack: bool
+) -> None:
     """With a stack it marks on pushing. With a queue it marks on taking, and skips nothing."""
     waiting, marked = deque([start]), {start}
     while waiting:
@@ -60,8 +62,13 @@ class Topic(NamedTuple):
     mistakes: dict[str, Method]  # each completes "That is what you get if you ..."
 
 
-_ORDER = "Moves are tried in the order up, down, left, right. Count from 0 as on the axes, with no ring."
-_ASK = "List the cells that {} visits, in order, from S to G: each one once, dead ends included. " + _ORDER
+_ORDER = (
+    "Moves are tried in the order up, down, left, right. Count from 0 as on the axes, with no ring."
+)
+_ASK = (
+    "List the cells that {} visits, in order, from S to G: each one once, dead ends included. "
+    + _ORDER
+)
 
 # Changing a topic changes which maze a student gets, so tests pin them. Add a new topic instead.
 TOPICS = {
@@ -97,7 +104,9 @@ TOPICS = {
         {
             "try the last neighbour first, as the stack version does": _visits(stack_dfs),
             "look at every neighbour before going deeper": _visits(bfs),
-            "unmark a cell on backing up": lambda maze: _until_goal(_visits(every_path)(maze), maze),
+            "unmark a cell on backing up": lambda maze: _until_goal(
+                _visits(every_path)(maze), maze
+            ),
         },
     ),
     "bfs": Topic(
@@ -205,7 +214,9 @@ def _random_maze(dice: Dice, shape: Cell, on_an_edge: bool) -> Maze:
     return Maze(grid, start, moves=8 if on_an_edge else 4)
 
 
-def worksheet(topic: str, student_ids: Iterable[str | int], path: FileName, key: bool = False) -> None:
+def worksheet(
+    topic: str, student_ids: Iterable[str | int], path: FileName, key: bool = False
+) -> None:
     """Write a PDF with one page for each student; with `key`, the answers are filled in."""
     if isinstance(student_ids, str | int) or not (everyone := list(student_ids)):
         raise MazeError('student_ids is a list of IDs, such as ["A1234567"].')

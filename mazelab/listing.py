@@ -59,7 +59,9 @@ def listing(places: list[tuple[CodeType, int]]) -> tuple[list[tuple[int, list[To
             rows.append((first + offset, tokens))
     lit = [row_of[code.co_filename, number] for code, number in places]
     # A call is reported on its function's first line, which may be a decorator's.
-    return rows, [row + "".join(text for _, text in rows[row][1]).lstrip().startswith("@") for row in lit]
+    return rows, [
+        row + "".join(text for _, text in rows[row][1]).lstrip().startswith("@") for row in lit
+    ]
 
 
 @lru_cache(maxsize=64)

@@ -55,9 +55,9 @@ def _describe(trace: Trace) -> dict[str, Any]:
     lines = np.array(rows, np.int32)[trace.lines]
     codes, maze = _Codes(), trace.maze
 
-    def variable(name: str, steps: list[int], values: list[Any]) -> dict[str, Any]:
+    def variable(name: str, steps: Sequence[int], values: list[Any]) -> dict[str, Any]:
         """Its steps are given as the lines that assign it, and a count for each run of one."""
-        counts = np.bincount(steps, minlength=len(lines))[: len(lines)]
+        counts = np.bincount(np.array(steps, np.int32), minlength=len(lines))[: len(lines)]
         used = np.bincount(lines[counts > 0], minlength=len(code)) > 0
         when = {"on": np.flatnonzero(used), "counts": counts[used[lines]]}
         return {"name": name, **when, "values": codes.of(values)}

@@ -30,9 +30,12 @@ def fragment(packed: bytes, poster: bytes, description: str) -> str:
     # Outputs saved by different releases can share a page, so each release has its own names.
     name = f"mazelab-{zlib.crc32((code + style).encode()):08x}"
     style = json.dumps(re.sub(r"\s+", " ", style).replace(".mazelab", f".{name}"))
-    picture = f'<img alt="{html.escape(description)}" src="data:image/png;base64,{_base64(poster)}">'
+    picture = (
+        f'<img alt="{html.escape(description)}" src="data:image/png;base64,{_base64(poster)}">'
+    )
+    element = f'<{name} data-runs="{_base64(packed)}">{picture}</{name}>'
     return (
-        f'<div class="mathjax_ignore"><{name} data-runs="{_base64(packed)}">{picture}</{name}></div>\n'
+        f'<div class="mathjax_ignore">{element}</div>\n'
         f'<script>if (!customElements.get("{name}")) {{\n"use strict";\n{code}\n'
         f'definePlayer("{name}", {style});\n}}</script>'
     )

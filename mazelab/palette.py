@@ -15,4 +15,12 @@ PALETTE = {
     "current": "#d55e00",
     "ink": "#1c2333",
 }
-FILLS = "open", "wall", "waiting", "visited", "dead_end", "path", "ring"  # a cell's state indexes this
+FILLS = (
+    "open",
+    "wall",
+    "waiting",
+    "visited",
+    "dead_end",
+    "path",
+    "ring",
+)  # a cell's state indexes this

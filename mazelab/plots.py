@@ -70,7 +70,7 @@ def caption(ax: Axes, text: str) -> None:
 def draw_maze(
     ax: Axes, maze: Maze, states: Any = None, path: Path | None = None, ring: int = 0
 ) -> float:
-    """Axes are labelled as code inside a ring that wide sees them. Returns a cell's size in points."""
+    """The axes count as code inside the ring does. Returns a cell's size in points."""
     cells = np.array(maze.grid if states is None else states)
     if path:
         on_path = np.array([cell for cell in path if maze.is_open(cell)], int).reshape(-1, 2)
@@ -102,7 +102,9 @@ def draw_maze(
     letters = {maze.start: "S"} | {maze.goal: "SG" if maze.start == maze.goal else "G"}
     for cell, letter in letters.items():
         _mark(ax, [cell], "s", badge, mfc="white", mec=PALETTE["ink"], zorder=5, clip_on=False)
-        _label(ax, cell, letter, badge * (0.7 if len(letter) == 1 else 0.5), weight="bold", zorder=6)
+        _label(
+            ax, cell, letter, badge * (0.7 if len(letter) == 1 else 0.5), weight="bold", zorder=6
+        )
     return size
 
 
@@ -135,7 +137,14 @@ def draw_step(ax: Axes, trace: "Trace", step: int) -> None:
         for name, (shape, scale) in SHAPES.items():
             colour = PALETTE[f"{name}_mark"]
             fill = "none" if name == "waiting" else colour
-            _mark(ax, np.argwhere(states == FILLS.index(name)), shape, size * scale, mfc=fill, mec=colour)
+            _mark(
+                ax,
+                np.argwhere(states == FILLS.index(name)),
+                shape,
+                size * scale,
+                mfc=fill,
+                mec=colour,
+            )
     route = trace.route_to(trace.event_at(step)["node"])
     if route and (step < trace.last or trace.error):
         if trace.kind != "queue":
@@ -162,7 +171,8 @@ def draw_tree(ax: Axes, trace: "Trace", deepest: int) -> None:
 
 def _mark(ax: Axes, cells: Any, shape: str, size: float, **style: Any) -> None:
     rows, cols = np.reshape(cells, (-1, 2)).T
-    ax.plot(cols, rows, shape, markersize=size, **{"mew": max(size * 0.07, 0.8)} | style)
+    style.setdefault("mew", max(size * 0.07, 0.8))
+    ax.plot(cols, rows, shape, markersize=size, **style)
 
 
 def _label(ax: Axes, cell: Cell, text: str, size: float, **style: Any) -> None:

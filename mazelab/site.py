@@ -42,7 +42,9 @@ def run_notebook(notebook: Any, path: Path) -> None:
     except CellExecutionError as error:
         raise MazeError(f"{path}: a cell raised {error.ename}: {error.evalue}") from None
     except (CellTimeoutError, DeadKernelError):
-        raise MazeError(f"{path}: a cell took over {SECONDS_A_CELL} s or killed the kernel.") from None
+        raise MazeError(
+            f"{path}: a cell took over {SECONDS_A_CELL} s or killed the kernel."
+        ) from None
 
 
 def export(folder: Path, target: Path) -> list[Path]:
@@ -121,7 +123,8 @@ def _output(output: Any) -> str:
     for kind in ("image/gif", "image/png", "image/jpeg", "image/svg+xml"):
         if kind in data:
             image = base64.b64encode(data[kind].encode()).decode() if "svg" in kind else data[kind]
-            return f'{note * (WIDGET in data)}<p><img alt="{text}" src="data:{kind};base64,{image}"></p>'
+            picture = f'<p><img alt="{text}" src="data:{kind};base64,{image}"></p>'
+            return note + picture if WIDGET in data else picture
     return f"<pre>{text}</pre>"
 
 

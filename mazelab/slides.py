@@ -3,7 +3,7 @@
 import io
 import textwrap
 from collections.abc import Sequence
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -59,7 +59,12 @@ def _sheet(
     inner = float(np.clip(3.4 * rows / cols, 1.2, 3.4))
     width, height = (4 + aside) * across, (inner + 0.75 + footer) * down
     places = [
-        (((4 + aside) * c + 0.4) / width, 1 - (r + 1) / down + (footer + 0.28) / height, 3.4 / width, inner / height)
+        (
+            ((4 + aside) * c + 0.4) / width,
+            1 - (r + 1) / down + (footer + 0.28) / height,
+            3.4 / width,
+            inner / height,
+        )
         for r in range(down)
         for c in range(across)
     ]
@@ -78,7 +83,7 @@ def _frames(shots: Moment, across: int) -> Figure:
         event = trace.event_at(step)
         words = figure.add_axes((left, bottom - (footer + 0.2) * inch, width, footer * inch))
         words.set_axis_off()
-        style = {"ha": "center", "parse_math": False, "color": PALETTE["ink"]}
+        style: dict[str, Any] = {"ha": "center", "parse_math": False, "color": PALETTE["ink"]}
         title = f"{trace.name}: {event['visits']:,} visited"
         figure.text(left + width / 2, bottom + height + 0.14 * inch, title, size=11, **style)
         sentence = textwrap.fill(trace.sentence_at(step), 46, max_lines=3)
@@ -126,7 +131,9 @@ def _box(ax: Axes, text: str, place: tuple[float, ...], state: str) -> None:
     fill, edge = PALETTE[state], PALETTE[f"{state}_mark"]
     ax.add_patch(Rectangle((x, y), width, height, lw=0.6, clip_on=False, fc=fill, ec=edge))
     text = text if len(text) <= 17 else text[:16] + "…"
-    ax.text(x + width / 2, y + height / 2, text, size=7.5, ha="center", va="center", parse_math=False)
+    ax.text(
+        x + width / 2, y + height / 2, text, size=7.5, ha="center", va="center", parse_math=False
+    )
 
 
 def _note(ax: Axes, x: float, y: float, text: str, align: str) -> None:

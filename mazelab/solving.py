@@ -26,6 +26,7 @@ class Result:
     maze: Maze
     path: Path | None
     solver: str = "path"
+    proven: bool = False  # from one of mazelab's own solvers, so it needs no second opinion
 
     @property
     def length(self) -> int | None:
@@ -34,12 +35,14 @@ class Result:
 
     @cached_property
     def summary(self) -> str:
+        if self.path is not None and self.proven:
+            return f"a path of {counted(len(self.path) - 1, 'move')}"
         if self.path is not None:
             return describe_path(self.maze, self.path)
         for name, cell in [("start", self.maze.start), ("goal", self.maze.goal)]:
             if not self.maze.is_open(cell):
                 return f"no path: the {name} is a wall"
-        if self.solver not in SOLVERS and solve(self.maze).path:
+        if not self.proven and solve(self.maze).path:
             return "no path, although there is one"
         if set(self.maze.moves) == set(FOUR) and solve(self.maze.replace(moves=8)).path:
             return "no path with 4 directions, but there is one with 8"
@@ -67,7 +70,7 @@ def solve(maze: Maze, solver: Solver | str = bfs) -> Result:
     calls = CALLS_PER_CELL * maze.grid.size
     if solver in SOLVERS.values():  # these call themselves directly, which needs no C stack
         with recursion_limit(sys.getrecursionlimit() + calls):
-            return Result(maze, solver(*arguments), solver.__name__)
+            return Result(maze, solver(*arguments), solver.__name__, proven=True)
     found = run_deep(lambda: solver(*arguments), calls)
     return Result(maze, as_path(found), name_of(solver))
 

@@ -1,6 +1,6 @@
 """Time mazelab beside its peers, in one run, and print Markdown tables.
 
-    python scripts/benchmark.py [--seed N] [browser] [solving] [recording] [starting] [scaling]
+python scripts/benchmark.py [--seed N] [browser] [solving] [recording] [starting] [scaling]
 """
 
 import argparse
@@ -79,7 +79,13 @@ def span(values, digits=1):
 
 
 def solving(seed):
-    yield "size", "mazelab, ms", "× faster than pathfinding", "× faster than networkx", "× slower than pyastar2d"
+    yield (
+        "size",
+        "mazelab, ms",
+        "× faster than pathfinding",
+        "× faster than networkx",
+        "× slower than pyastar2d",
+    )
     for shape in [(6, 8), (31, 31), (101, 101), (1001, 1001)]:
         times = []
         for options in KINDS.values():
@@ -87,7 +93,12 @@ def solving(seed):
             for moves in (4, 8):
                 lengths = set()
                 peers = with_mazelab, with_pathfinding, with_networkx, with_pyastar2d
-                times.append([seconds(lambda p=p, g=grid, m=moves, found=lengths: found.add(len(p(g, m)))) for p in peers])
+                times.append(
+                    [
+                        seconds(lambda p=p, g=grid, m=moves, found=lengths: found.add(len(p(g, m))))
+                        for p in peers
+                    ]
+                )
                 assert len(lengths) == 1, "the libraries disagree"
         ours, first, second, compiled = np.transpose(times)
         ratios = first / ours, second / ours, ours / compiled
@@ -103,18 +114,33 @@ print(player.traces[0].last, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss 
 
 
 def recording(seed):
-    yield "solver", "× unrecorded, 6×8", "× unrecorded, 101×101", "× time a step at 10× the cells", "steps; MB, whole process"
+    yield (
+        "solver",
+        "× unrecorded, 6×8",
+        "× unrecorded, 101×101",
+        "× time a step at 10× the cells",
+        "steps; MB, whole process",
+    )
     for name, solver in SOLVERS.items():
         ratios, per_step = {}, {}
         for shape in [(6, 8), (32, 32), (101, 101)]:
             mazes = [generate(*shape, seed=seed, solvable=False, **kind) for kind in KINDS.values()]
-            pairs = [[seconds(lambda f=f, m=m, s=solver: f(m, s)) for f in (record, solve)] for m in mazes]
+            pairs = [
+                [seconds(lambda f=f, m=m, s=solver: f(m, s)) for f in (record, solve)]
+                for m in mazes
+            ]
             ratios[shape] = [recorded / plain for recorded, plain in pairs]
             per_step[shape] = sum(p[0] for p in pairs) / sum(record(m, solver).last for m in mazes)
         code = PEAK_MEMORY.format(name)
         steps, peak = map(int, subprocess.check_output([sys.executable, "-c", code]).split())
         growth = per_step[101, 101] / per_step[32, 32]
-        yield name, span(ratios[6, 8], 0), span(ratios[101, 101], 0), f"{growth:.2f}", f"{steps:,}; {peak}"
+        yield (
+            name,
+            span(ratios[6, 8], 0),
+            span(ratios[101, 101], 0),
+            f"{growth:.2f}",
+            f"{steps:,}; {peak}",
+        )
 
 
 def starting(seed):
@@ -132,7 +158,11 @@ def starting(seed):
             times[name].append(time.perf_counter() - began)
     yield "process", "median, ms", "× numpy"
     for name, each in times.items():
-        yield f"`{name}`", f"{median(each) * 1000:.0f}", f"{median(each) / median(times['import numpy']):.2f}"
+        yield (
+            f"`{name}`",
+            f"{median(each) * 1000:.0f}",
+            f"{median(each) / median(times['import numpy']):.2f}",
+        )
 
 
 def scaling(seed):
@@ -144,7 +174,10 @@ def scaling(seed):
 
     def loading(suffix):
         def prepare(scale):
-            file, grid = folder / f"maze{suffix}", generate(side(scale), side(scale), seed=seed).grid
+            file, grid = (
+                folder / f"maze{suffix}",
+                generate(side(scale), side(scale), seed=seed).grid,
+            )
             if suffix == ".csv":
                 np.savetxt(file, grid, "%d", ",")
             else:
@@ -180,7 +213,10 @@ def scaling(seed):
     jobs = {
         "`load` CSV, 999×999": loading(".csv"),
         "`load` PNG, 999×999": loading(".png"),
-        **{f"`generate` {kind}, 999×999": generating(kind) for kind in ("corridors", "uniform", "scattered")},
+        **{
+            f"`generate` {kind}, 999×999": generating(kind)
+            for kind in ("corridors", "uniform", "scattered")
+        },
         "`show` to PNG, 1997×1997": showing,
         "`check`, 10 searches a maze": checking,
         "GIF, 80 frames": animating,

@@ -15,6 +15,7 @@ SET_UP = """
 import matplotlib.pyplot as plt
 from ipywidgets import IntSlider, interact
 from mazelab import *
+solvers = stack_dfs, recursive_dfs, bfs, backtrack
 classic = gallery["classic"]
 visits = play(classic).traces[0].visits()
 
@@ -26,18 +27,25 @@ def frame(step):
     plt.show()
 """
 
+BARE = """%%html
+<div class="ml-counters ml-bare"><b>0</b><input type="range" data-lm-suppress-shortcuts="true"
+    oninput="this.previousSibling.textContent = this.value"></div>"""
+
 # From the key's own time stamp until the first frame that shows the change has been painted.
 STOPWATCH = """(output, selector) => {
-    const shown = () => [...output.querySelectorAll(selector)].map((e) => e.src ?? e.textContent).join();
+    const all = () => [...output.querySelectorAll(selector)];
+    const shown = () => all().map((element) => element.src ?? element.textContent).join();
     const before = output.querySelector(selector);
     const old = shown();
     window.lap = new Promise((resolve) => {
         let began;
-        addEventListener("keydown", (event) => (began = event.timeStamp), {once: true, capture: true});
+        const begin = (event) => (began = event.timeStamp);
+        addEventListener("keydown", begin, {capture: true});
         const observer = new MutationObserver(async () => {
             const now = output.querySelector(selector);
             if (!began || !now || (now === before && shown() === old)) return;
             observer.disconnect();
+            removeEventListener("keydown", begin, {capture: true});
             await now.decode?.();
             requestAnimationFrame(() => {
                 const channel = new MessageChannel();
@@ -61,7 +69,9 @@ def browser(seed):
 
     def stepping(output, selector=".ml-counters b"):
         output.locator("input[type=range], .noUi-handle").last.focus()
-        return [lap(output, selector, key) for key in (["ArrowRight"] * 15 + ["ArrowLeft"] * 15) * 2]
+        return [
+            lap(output, selector, key) for key in (["ArrowRight"] * 15 + ["ArrowLeft"] * 15) * 2
+        ]
 
     def jumping(output):
         """To a random step, by one key press."""
@@ -86,21 +96,31 @@ def browser(seed):
         return laps
 
     jobs = {
-        "`interact` with matplotlib, a step": ("interact(frame, step=IntSlider(max=20));", lambda o: stepping(o, "img")),
+        "`interact` with matplotlib, a step": (
+            "interact(frame, step=IntSlider(max=20));",
+            lambda o: stepping(o, "img"),
+        ),
+        "for scale: a bare slider that changes one number": (BARE, stepping),
         "`play`, a step": ("play(classic)", stepping),
         "`compare`, a step": ("compare(classic, stack_dfs, bfs)", stepping),
         "`explore`'s slider, a step": ("explore(classic)", stepping),
         "`play`, any jump, 31×31": (f"play(generate(31, 31, 'loops', {seed}))", jumping),
         "`play`, any jump, 101×101": (f"play(generate(101, 101, 'scattered', {seed}))", jumping),
         "`compare` of four, any jump, 101×101": (
-            f"compare(generate(101, 101, 'loops', {seed}), stack_dfs, recursive_dfs, bfs, backtrack)",
+            f"compare(generate(101, 101, 'loops', {seed}), *solvers)",
             jumping,
         ),
         "`play`, any jump, a million steps of `bfs`": ("play([[0] * 230] * 230)", jumping),
         "the same of `backtrack`": ("play([[0] * 230] * 230, backtrack)", jumping),
-        "`play`, any jump, 1001×1001 to the step limit": (f"play(generate(1001, 1001, 'loops', {seed}))", jumping),
+        "`play`, any jump, 1001×1001 to the step limit": (
+            f"play(generate(1001, 1001, 'loops', {seed}))",
+            jumping,
+        ),
         "running a `play` cell, to a usable player": ("play(classic)", running),
-        "drawing a wall in `explore`, 21×21, to the new run": (f"explore(generate(21, 21, 'loops', {seed}))", drawing),
+        "drawing a wall in `explore`, 21×21, to the new run": (
+            f"explore(generate(21, 21, 'loops', {seed}))",
+            drawing,
+        ),
     }
     yield "from key press to painted frame", "median, ms", "p95, ms", "× faster than `interact`"
     with tempfile.TemporaryDirectory() as folder, Lab(folder) as lab, chromium() as chrome:
@@ -110,7 +130,9 @@ def browser(seed):
             notebook = lab.new(page, SET_UP, code)
             notebook.run(0)
             output = notebook.run(1)
-            output.locator(".ml-board canvas, .widget-output img").first.wait_for(timeout=120_000)
+            output.locator(".ml-board canvas, .widget-output img, .ml-bare").first.wait_for(
+                timeout=120_000
+            )
             output.scroll_into_view_if_needed()
             page.wait_for_timeout(2500)
             middle, high = np.percentile(measure(output), [50, 95])

@@ -1,13 +1,15 @@
-"""Rebuild everything that is generated: notebook outputs, student problem sets and the README's GIF.
+"""Rebuild what is generated: notebook outputs, student problem sets and the README's pictures.
 
 Give the names of notebooks to refresh only those.
 """
 
 import base64
 import sys
+import tempfile
 from pathlib import Path
 
 import nbformat
+from benchmark_browser import chromium
 from nbgrader.preprocessors import (
     ClearHiddenTests,
     ClearOutput,
@@ -39,6 +41,17 @@ def refresh(path):
     nbformat.write(notebook, path)
 
 
+def photograph_the_player():
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        file = Path(folder, "run.html")
+        mazelab.play(mazelab.gallery["lecture"], mazelab.bfs).save(file)
+        page = browser.new_page(viewport={"width": 1100, "height": 700}, device_scale_factor=1.5)
+        page.goto(file.as_uri())
+        page.get_by_role("slider").fill("70")
+        page.get_by_role("slider").blur()
+        page.get_by_role("group", name="Player").screenshot(path=ROOT / "docs" / "player.png")
+
+
 def student_version(source):
     """What nbgrader's generate_assignment makes, without needing a gradebook."""
     notebook = nbformat.read(source, as_version=4)
@@ -51,6 +64,7 @@ if __name__ == "__main__":
     names = sys.argv[1:] or [""]
     if not sys.argv[1:]:
         mazelab.compare(mazelab.gallery["lecture"], mazelab.stack_dfs, mazelab.bfs).save(GIF)
+        photograph_the_player()
     for path in sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("homework/source/*/*.ipynb")]):
         if any(name in path.name for name in names):
             print(path.relative_to(ROOT), flush=True)

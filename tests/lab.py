@@ -97,7 +97,9 @@ class Notebook:
     def run(self, index, wait=True):
         self.page.evaluate(f"{self.PANEL}.content.activeCellIndex = {index}")
         self.command("notebook:run-cell", wait)
-        return self.page.locator(f".jp-Cell[data-windowed-list-index='{index}'] .jp-OutputArea")
+        return self.page.locator(
+            f".jp-Cell[data-windowed-list-index='{index}'] .jp-Cell-outputArea"
+        )
 
     def ask(self, expression):
         """The printed value of a Python expression in the notebook's kernel."""

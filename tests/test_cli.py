@@ -66,7 +66,18 @@ def test_solve(tmp_path):
     code, out, _ = mazelab("solve", "-", given=CLASSIC)
     assert (code, "there is one with 8" in out) == (1, True)
     (tmp_path / "maze.txt").write_text(CLASSIC)
-    options = "--moves 8 --algorithm stack-dfs --start 1,1 --goal 2,3 --json --out".split()
+    options = [
+        "--moves",
+        "8",
+        "--algorithm",
+        "stack-dfs",
+        "--start",
+        "1,1",
+        "--goal",
+        "2,3",
+        "--json",
+        "--out",
+    ]
     code, out, _ = mazelab("solve", tmp_path / "maze.txt", *options, tmp_path / "out.png")
     assert (code, json.loads(out)["path"]) == (0, [[1, 1], [2, 2], [2, 3]])
     assert Image.open(tmp_path / "out.png").width > 300
@@ -85,7 +96,11 @@ def test_check_a_file(tmp_path):
     assert mazelab("check", file)[0] == 0
     code, out, _ = mazelab("check", file, "--as", "shortest", "--out", tmp_path / "run.html")
     assert (code, "will do" in out, (tmp_path / "run.html").exists()) == (1, True, True)
-    for text, cause in [("while True: pass", "still running"), ("def f(:", "SyntaxError"), ("", "no function")]:
+    for text, cause in [
+        ("while True: pass", "still running"),
+        ("def f(:", "SyntaxError"),
+        ("", "no function"),
+    ]:
         file.write_text(text)
         code, _, error = mazelab("check", file)
         assert (code, cause in error) == (2, True)
@@ -127,7 +142,11 @@ int main() {
         ("-61, ", "", "2x2"),
         ("60, 61}", "60}", "move up-left"),
         ("std::vector<int> queue;", "std::vector<int> queue; if (cols > 4) queue.at(0);", "1x5"),
-        ("std::vector<int> queue;", "std::vector<int> queue; for (volatile int x = cols; x == 2;);", "still running"),
+        (
+            "std::vector<int> queue;",
+            "std::vector<int> queue; for (volatile int x = cols; x == 2;);",
+            "still running",
+        ),
         ('puts("");', 'while (rows == 2) puts("and on");', "without end"),
         ("memset(from, 0, sizeof from);", "", "kept from one maze to the next"),
         ('"YES"', '"Found"', "instead of YES"),

@@ -24,7 +24,9 @@ def test_a_lesson_reads_well_without_a_kernel(path):
     kinds = {k for c in notebook.cells for o in c.get("outputs", []) for k in o.get("data", {})}
     assert "image/png" in kinds and kinds <= {"image/png", "text/plain", "text/markdown"}
     assert "widgets" not in notebook.metadata
-    for link in re.findall(r"\]\(([^):]+)\)", "".join(c.source for c in notebook.cells if c.cell_type == "markdown")):
+    for link in re.findall(
+        r"\]\(([^):]+)\)", "".join(c.source for c in notebook.cells if c.cell_type == "markdown")
+    ):
         assert (path.parent / link).exists()
 
 
@@ -56,7 +58,9 @@ def test_the_wheel_has_the_lessons_and_no_solutions(tmp_path):
 
 def test_export_keeps_text_as_text_and_leaves_solutions_out(tmp_path):
     markup = "</script><b id=x>"
-    failing = new_code_cell(f"raise ValueError({markup!r})", metadata={"tags": ["raises-exception"]})
+    failing = new_code_cell(
+        f"raise ValueError({markup!r})", metadata={"tags": ["raises-exception"]}
+    )
     cells = [new_markdown_cell(f"# Title {markup}"), new_code_cell(f"print({markup!r})"), failing]
     nbformat.write(new_notebook(cells=cells), tmp_path / "a lesson #1.ipynb")
     solved = new_notebook(cells=[new_code_cell("### BEGIN SOLUTION\n42\n### END SOLUTION")])
@@ -73,3 +77,14 @@ def test_export_names_the_notebook_that_fails(tmp_path):
     nbformat.write(new_notebook(cells=[new_code_cell("1 / 0")]), tmp_path / "bad.ipynb")
     with pytest.raises(MazeError, match="bad.ipynb: a cell raised ZeroDivisionError"):
         export(tmp_path, tmp_path / "site")
+
+
+def test_imports_point_one_way():
+    table = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").split("| Layer |")[1]
+    rows = table.split("\n\n")[0].splitlines()[2:]
+    layer = {name: n for n, row in enumerate(rows) for name in re.findall(r"`(\w+)/?`", row)}
+    for file in ROOT.glob("mazelab/**/[a-z]*.py"):
+        parts = file.relative_to(ROOT / "mazelab").with_suffix("").parts
+        text = re.sub(r".*only a notebook asks.*", "", file.read_text(encoding="utf-8"))
+        for name in re.findall(r"from \.{%d}(\w+)" % len(parts), text):  # noqa: UP031
+            assert layer[name] >= layer[parts[0]], (file, name)

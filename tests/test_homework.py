@@ -33,7 +33,7 @@ def test_each_usual_mistake_gives_another_answer_and_is_named(topic, student):
 def test_a_student_gets_the_same_maze_in_every_release():
     mazes = [HandTrace(topic, f"s{n}").maze for topic in TOPICS for n in range(4)]
     described = str([(maze.rows(), maze.start) for maze in mazes])
-    assert hashlib.sha256(described.encode()).hexdigest()[:16] == "HW"
+    assert hashlib.sha256(described.encode()).hexdigest()[:16] == "5c43a900f6605271"
     assert len(set(mazes)) == len(mazes)
     assert HandTrace("bfs", " ａ12 ").maze == HandTrace("bfs", "A12").maze
     with pytest.raises(MazeError, match="student ID"):
@@ -58,7 +58,9 @@ def test_nbgrader_from_assignment_to_grades(tmp_path):
     def nbgrader(*arguments):
         own = {f"JUPYTER_{k}_DIR": str(tmp_path / k) for k in ("CONFIG", "DATA", "RUNTIME")}
         command = [sys.executable, "-m", "nbgrader", *arguments]
-        done = subprocess.run(command, cwd=tmp_path, env=os.environ | own, capture_output=True, timeout=900)
+        done = subprocess.run(
+            command, cwd=tmp_path, env=os.environ | own, capture_output=True, timeout=900
+        )
         assert done.returncode == 0, done.stderr.decode()
 
     def submit(student, name, notebook):
@@ -86,7 +88,10 @@ def test_nbgrader_from_assignment_to_grades(tmp_path):
         nbgrader("autograde", name)
     nbgrader("export")
     with open(tmp_path / "grades.csv") as file:
-        scores = {(row["student_id"], row["assignment"]): float(row["score"]) for row in csv.DictReader(file)}
+        scores = {
+            (row["student_id"], row["assignment"]): float(row["score"])
+            for row in csv.DictReader(file)
+        }
     assert [scores["right", name] for name in SETS] == [10] * 5
     assert [scores["blank", name] for name in SETS] == [0] * 5
     assert scores["endless", "hw4_bfs"] == 7

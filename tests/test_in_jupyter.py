@@ -96,7 +96,10 @@ def test_drawing_by_mouse_touch_and_keyboard_with_undo(lab, page):
     state = "'/'.join(panel.maze.rows()), panel.maze.start, panel.maze.goal"
 
     def drag(here, there):
-        positions = {"source_position": spot(panel, trace, here), "target_position": spot(panel, trace, there)}
+        positions = {
+            "source_position": spot(panel, trace, here),
+            "target_position": spot(panel, trace, there),
+        }
         board(panel).drag_to(board(panel), **positions)
 
     drag((0, 2), (3, 2))
@@ -159,7 +162,11 @@ def test_interrupt(lab, page, work):
     running = "any(f.f_code.co_name == 'slow' for f in sys._current_frames().values())"
     assert notebook.ask(f"sys.getrecursionlimit() == limit, {running}") == "True False"
     assert notebook.ask("play(gallery['tiny']).counts['moves']") == "5"
-    assert [file.read_text() for file in lab.folder.iterdir() if ".ipynb" not in file.name and file.is_file()] == ["old"]
+    assert [
+        file.read_text()
+        for file in lab.folder.iterdir()
+        if ".ipynb" not in file.name and file.is_file()
+    ] == ["old"]
     notebook.shut_down()
 
 
@@ -189,7 +196,12 @@ def test_running_a_cell_again_and_again_leaks_nothing(lab, page):
     for _ in range(200):
         notebook.run(1)
     expect(page.locator(".ml-views")).to_have_count(1)
-    assert page.evaluate("[...document.querySelectorAll('style')].filter(s => s.textContent.includes('.mazelab-')).length") == 1
+    assert (
+        page.evaluate(
+            "[...document.querySelectorAll('style')].filter(s => s.textContent.includes('.mazelab-')).length"
+        )
+        == 1
+    )
     notebook.command("notebook:clear-all-cell-outputs")
     page.wait_for_function("live.observed.size === 0")
     frames = page.evaluate("live.frames")

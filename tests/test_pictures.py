@@ -50,7 +50,11 @@ def test_a_strip_shows_the_chosen_steps_with_their_frontiers(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "steps", "cause"),
-    [("run.mp4", None, "Save as"), ("run.png", [99], "no step 99"), ("run.png", [0] * 13, "1 to 12")],
+    [
+        ("run.mp4", None, "Save as"),
+        ("run.png", [99], "no step 99"),
+        ("run.png", [0] * 13, "1 to 12"),
+    ],
 )
 def test_bad_exports(tmp_path, name, steps, cause):
     with pytest.raises(MazeError, match=cause):
@@ -83,7 +87,11 @@ def test_compare_takes_two_to_four_runs_and_names_the_rule():
 def test_explore_from_python():
     panel = explore(gallery["tiny"], mazelab.stack_dfs)
     panel.moves, panel.algorithm, panel.step = 8, mazelab.all_paths, 5
-    assert (panel.maze, panel.algorithm, panel.step) == (gallery["tiny"].replace(moves=8), "all_paths", 5)
+    assert (panel.maze, panel.algorithm, panel.step) == (
+        gallery["tiny"].replace(moves=8),
+        "all_paths",
+        5,
+    )
     with pytest.raises(MazeError):
         panel.moves = 5
     panel.maze = gallery["wide"].replace(goal=(4, 5), moves=mazelab.KNIGHT)

@@ -159,7 +159,9 @@ def test_full_screen_fits_and_takes_a_clicker(opened, page, size, solvers):
     page.wait_for_function("document.fullscreenElement === document.activeElement")
     page.keyboard.press("PageDown")
     expect(page.get_by_role("slider")).to_have_value("1")
-    assert page.evaluate("(({scrollHeight: h, scrollWidth: w}) => [w, h])(document.fullscreenElement)") == list(size)
+    assert page.evaluate(
+        "(({scrollHeight: h, scrollWidth: w}) => [w, h])(document.fullscreenElement)"
+    ) == list(size)
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

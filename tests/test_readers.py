@@ -109,7 +109,13 @@ def test_endpoints_come_from_arguments_then_markers_then_the_outline():
 
 
 def test_wall_names_the_walls():
-    for text, wall in [("1,2\n1,1", "2"), ("1,2\n1,1", 2), ("1 0\n1 1", "0"), ("0 -1\n0 0", -1), ("~W\n~~", "W")]:
+    for text, wall in [
+        ("1,2\n1,1", "2"),
+        ("1,2\n1,1", 2),
+        ("1 0\n1 1", "0"),
+        ("0 -1\n0 0", -1),
+        ("~W\n~~", "W"),
+    ]:
         assert parse(text, wall=wall).rows() == ["01", "00"]
 
 
@@ -201,7 +207,17 @@ def test_format_1_stays_readable():
     assert parse(text, moves=KNIGHT).moves == KNIGHT
 
 
-PIECES = [*"01 \n\t,;#.SG@-%P[]{}()'\"x2/*", "\r\n", "1.0", "e+", "Maze", "nan", "10", "\n\n", "1e999"]
+PIECES = [
+    *"01 \n\t,;#.SG@-%P[]{}()'\"x2/*",
+    "\r\n",
+    "1.0",
+    "e+",
+    "Maze",
+    "nan",
+    "10",
+    "\n\n",
+    "1e999",
+]
 SAMPLES = [spell(GRID) for spell in SPELLINGS.values()] + [
     "type octile\nheight 1\nwidth 2\nmap\n..",
     "mazelab 1\nsize 1,2\nstart 0,0\ngoal 0,1\nmoves 0,1\n00\n",
@@ -212,7 +228,11 @@ SAMPLES = [spell(GRID) for spell in SPELLINGS.values()] + [
 @settings(max_examples=1500)
 @given(
     st.sampled_from(["", *SAMPLES]),
-    st.lists(st.tuples(st.integers(0, 80), st.integers(0, 6), st.sampled_from(PIECES) | st.text(max_size=2))),
+    st.lists(
+        st.tuples(
+            st.integers(0, 80), st.integers(0, 6), st.sampled_from(PIECES) | st.text(max_size=2)
+        )
+    ),
     st.sampled_from([None, None, "#", 1]),
 )
 def test_any_text_gives_a_maze_or_a_maze_error(text, edits, wall):

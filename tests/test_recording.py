@@ -128,7 +128,11 @@ def test_a_solver_with_no_source_still_plays():
     assert trace.visits() == record(gallery["tiny"], mazelab.bfs).visits()
 
 
-@given(st.lists(st.tuples(st.sampled_from("append appendleft pop popleft".split()), st.integers(0, 3))))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["append", "appendleft", "pop", "popleft"]), st.integers(0, 3))
+    )
+)
 def test_a_watcher_always_knows_what_a_deque_holds(operations):
     live, history = deque(), History("")
     watcher = SequenceWatcher(live, history)
@@ -141,7 +145,9 @@ def test_a_watcher_always_knows_what_a_deque_holds(operations):
         assert held(history) == sorted(live)
 
 
-@given(st.lists(st.none() | st.integers(0, 3) | st.tuples(st.integers(0, 9)).map(lambda t: t[0] + 0.5)))
+@given(
+    st.lists(st.none() | st.integers(0, 3) | st.tuples(st.integers(0, 9)).map(lambda t: t[0] + 0.5))
+)
 def test_a_watcher_always_knows_what_a_heap_holds(operations):
     live, history = [], History("")
     watcher = HeapWatcher(SequenceWatcher(live, history))

@@ -72,7 +72,7 @@ def _tiny() -> Iterator[Maze]:
 def _all_endpoints() -> Iterator[Maze]:
     for shape in [(1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (1, 4), (4, 1)]:
         for grid in _grids(*shape):
-            for start, goal in product(np.argwhere(grid == OPEN), repeat=2):
+            for start, goal in product(np.argwhere(grid == OPEN).tolist(), repeat=2):
                 yield Maze(grid, start, goal)
 
 
@@ -128,5 +128,5 @@ def _without(maze: Maze, axis: int, first: int, width: int, classic: bool) -> Ma
         at = min(at, grid.shape[axis] - 1)
         return (cell[0], at) if axis else (at, cell[1])
 
-    ends = (None, None) if classic else (moved(maze.start), moved(maze.goal))
-    return Maze(grid, *ends, maze.moves)
+    start, goal = (None, None) if classic else (moved(maze.start), moved(maze.goal))
+    return Maze(grid, start, goal, maze.moves)

@@ -21,7 +21,6 @@ from ..solving import as_path, path_fault, solve
 from .examiner import Examiner, Failure, Fault
 from .tasks import AllPaths, Like, ShortestPath, TooLarge
 
-
 Repair = Callable[[Maze, Path], Path]
 REPAIRS: dict[str, Repair] = {
     "The path is right but backwards.": lambda maze, path: path[::-1],
@@ -66,7 +65,7 @@ class Evidence:
             yield f"`{names[0]}` outlives each call, and still holds what earlier calls put in it."
         earlier = [maze for maze in self.passed if solve(maze).path][:3]
         if any(map(self.examiner.attempt, earlier)):
-            yield "Something is kept between calls: a maze that it got right earlier now goes wrong."
+            yield "Something is kept between calls: a maze that it got right now goes wrong."
 
     def _from_the_path(self) -> Iterator[str]:
         maze, path = self.maze, self.path
@@ -78,8 +77,8 @@ class Evidence:
         if not path_fault(maze, path):
             return
         # On a tiny maze a repair can fit by chance, so it must fit on a roomier one too.
-        ends = (None, None) if self.examiner.classic else ((2, 1), (0, 3))
-        roomy = self.examiner.attempt(Maze(["00000", "00110", "00000"], *ends, maze.moves))
+        start, goal = (None, None) if self.examiner.classic else ((2, 1), (0, 3))
+        roomy = self.examiner.attempt(Maze(["00000", "00110", "00000"], start, goal, maze.moves))
         for cause, repair in REPAIRS.items():
             failures = [self.failure, roomy] if roomy else []
             if failures and all(_is_mended(failure, repair) for failure in failures):
@@ -91,11 +90,11 @@ class Evidence:
         trace, task, maze = self.trace, self.examiner.task, self.maze
         visits = trace.visits() if trace else []
         if any(min(cell) < 0 for cell in [*(self.path or ()), *visits]):
-            yield "It steps to index -1. Python reads that as the last row or column, with no error."
+            yield "It steps to index -1. Python silently reads that as the last row or column."
         if not trace:
             return
         if trace.shares_rows:
-            yield "All the rows of a 2-D list are one and the same list, so one mark fills a column."
+            yield "All the rows of a 2-D list are the same list, so one mark fills a column."
         last_route = trace.route_to(trace.event_at(trace.last)["node"])
         if self.endless and len(set(last_route)) < len(last_route) - 2:
             yield "It walks in circles: nothing stops it going back to a cell that it has visited."
@@ -104,13 +103,13 @@ class Evidence:
         if one_queue and (too_long or self.endless) and _queued_twice(trace):
             yield "A cell joins the queue more than once: it is not yet marked while it waits."
         if too_long and trace.kind == "stack":
-            yield "It takes the newest waiting cell first, so it goes deep instead of layer by layer."
+            yield "It takes the newest waiting cell first, so it goes deep, not layer by layer."
         if isinstance(task, AllPaths) and not self.failure.error:
             if "is empty" in self.failure.problem:
                 yield "A path was emptied after it was recorded: the search went on using that list."
             marks, unmarks = (len(trace.stops(kind)) for kind in (Event.MARK, Event.UNMARK))
             if marks and not unmarks and "It found" in self.failure.problem:
-                yield "A cell stays marked after the search leaves it, so no other path can use it."
+                yield "A cell stays marked after the search leaves it, so no other path uses it."
         if self.gave_up and not trace.kind and maze.goal in visits[1:] and not self._takes_a_step:
             yield "It does reach the goal, but the news is lost on the way back up the calls."
         if self.gave_up and len(visits) > 1 and self._never_forks(trace):
@@ -147,7 +146,9 @@ class Evidence:
         """Does it make this move anywhere in an empty room?"""
         for goal in [None] if self.examiner.classic else [(2 + move[0], 2 + move[1]), (0, 0), None]:
             with suppress(MazeError, TooLarge):
-                room = Maze(["00000"] * 5, None if self.examiner.classic else (2, 2), goal, self.maze.moves)
+                room = Maze(
+                    ["00000"] * 5, None if self.examiner.classic else (2, 2), goal, self.maze.moves
+                )
                 path = as_path(self.examiner.run(room, 0)[0]) or []
                 if any((b[0] - a[0], b[1] - a[1]) == move for a, b in pairwise(path)):
                     return True
@@ -156,20 +157,27 @@ class Evidence:
     def _from_other_mazes(self) -> Iterator[str]:
         maze, missing = self.maze, self._missing_moves
         rest = [move for move in maze.moves if move not in missing]
-        if missing and rest and self.failure.expected and (self.gave_up or "will do" in self.failure.problem):
-            needed = [move for move in maze.moves if move in missing and _needed_by_any(move, [maze])]
+        if (
+            missing
+            and rest
+            and self.failure.expected
+            and (self.gave_up or "will do" in self.failure.problem)
+        ):
+            needed = [
+                move for move in maze.moves if move in missing and _needed_by_any(move, [maze])
+            ]
             if len(missing) <= len(rest) and needed and self._is_right_on(Maze(["0"])):
                 if self._moves_in_the_open(needed[0]):
-                    yield "It will not step between two walls, but a move needs only its target open."
+                    yield "It will not step between two walls, but only the target need be open."
                 yield f"It never seems to move {DIRECTION_NAMES.get(needed[0], needed[0])}."
         if maze.start == maze.goal and not self._is_right_on(Maze(["0"])) and self._takes_a_step:
             yield "The start is the goal here, so the path is that one cell."
-        squares = Maze(["00", "00"]), Maze(["000"] * 3)
-        if maze.grid.shape[0] != maze.grid.shape[1] and all(map(self._is_right_on, squares)):
-            if not self._is_right_on(Maze(["00"])) and not self._is_right_on(Maze(["0", "0"])):
-                yield "It copes with open square mazes but not with oblong ones: rows and columns may be mixed up."
+        oblong = maze.grid.shape[0] != maze.grid.shape[1]
+        probes = (Maze(rows.split()) for rows in ("00 00", "000 000 000", "00", "0 0"))
+        if oblong and [*map(self._is_right_on, probes)] == [True, True, False, False]:
+            yield "It solves square rooms but not oblong ones: are rows and columns mixed up?"
         if max(maze.grid.shape) > 10 and not self.endless:
-            yield "It is right on every smaller maze tried, so look for a limit that depends on size."
+            yield "It is right on every smaller maze tried: look for something that limits size."
 
 
 def _is_mended(failure: Failure, repair: Repair) -> bool:
@@ -210,7 +218,7 @@ def _queued_twice(trace: Trace) -> bool:
 
 
 def _outliving_containers(examiner: Examiner, trace: Trace) -> list[str]:
-    """Defaults and outer variables that are not empty, and that the code adds to but never clears."""
+    """Defaults and outer variables that hold something, and that the code never empties."""
     solver = inspect.unwrap(examiner.solver)
     if not inspect.isfunction(solver):
         return []

@@ -78,7 +78,9 @@ def verdict(examiner: Examiner, name: str, rules: list[Any]) -> CheckFailed | No
     message = _message(name, failure, evidence.likely_cause())
     if "ipykernel" in sys.modules:
         if evidence.trace and (ring := evidence.trace.ring):
-            message += f"\n(Inside the ring, as in the player, every row and column is {ring} higher.)"
+            message += (
+                f"\n(Inside the ring, as in the player, every row and column is {ring} higher.)"
+            )
         from .report import display_failure  # matplotlib is wanted only in a notebook
 
         display_failure(failure, evidence.trace)
@@ -107,7 +109,7 @@ def _named(rules: list[Moves]) -> str:
 
 
 def parameters_of(reference: Any) -> tuple[str, ...]:
-    """An exercise may take fewer arguments than a solver, as flood_fill(grid, start, moves) does."""
+    """An exercise may take fewer arguments than a solver: flood_fill(grid, start, moves)."""
     if callable(reference):
         parameters = inspect.signature(reference).parameters.values()
         names = tuple(p.name for p in parameters if p.default is p.empty or p.name in PARAMETERS)

@@ -89,7 +89,9 @@ class Examiner:
             self.effort += 5 * EVIDENCE_STEPS
             trace = self.trace(maze)
             if trace and (copies := _most_copies_queued(trace)) > 2 * len(maze.moves):
-                return None, Fault(f"queued one cell {copies} times, a waste that grows exponentially")
+                return None, Fault(
+                    f"queued one cell {copies} times, a waste that grows exponentially"
+                )
             run = self._guarded(maze, max(PATIENT_STEPS, 2 * usual))
             if not isinstance(run.error, OutOfSteps):
                 self._slow = True

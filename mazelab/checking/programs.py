@@ -83,7 +83,9 @@ class ProgramExaminer(Examiner):
         first_wrong = None
         for maze, answer in zip(mazes, answers, strict=False):
             expected, _ = self.task.expected(maze)
-            problem = "It printed no path." if answer == [] else self.task.fault(maze, answer, expected)
+            problem = (
+                "It printed no path." if answer == [] else self.task.fault(maze, answer, expected)
+            )
             if problem:
                 first_wrong = first_wrong or Failure(maze, problem, expected, answer)
             elif not first_wrong:
@@ -115,7 +117,9 @@ class ProgramExaminer(Examiner):
             return _supervise(process, seconds)
 
 
-def _supervise(process: "subprocess.Popen[bytes]", seconds: float) -> tuple[bytes, BaseException | None]:
+def _supervise(
+    process: "subprocess.Popen[bytes]", seconds: float
+) -> tuple[bytes, BaseException | None]:
     """Read what it prints, and end it and its children if it takes too long or too much."""
     deadline, output = time.monotonic() + seconds, bytearray()
     pipe: Any = process.stdout

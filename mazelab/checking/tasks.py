@@ -74,7 +74,8 @@ class AllPaths(AnyPath):
                 return "One of its paths is empty."
             return f"It lists {brief.repr(extra)}, but {_flaw(maze, extra) or 'more than once'}."
         for missing in map(list, wanted - given):
-            return f"It found {len(paths)} of {counted(len(expected), 'path')}, not {brief.repr(missing)}."
+            share = f"{len(paths)} of {counted(len(expected), 'path')}"
+            return f"It found {share}, and missed {brief.repr(missing)}."
         return None
 
 

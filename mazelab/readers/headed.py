@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ..maze import Cell, MazeError, check_size, counted
-from .layout import Line
+from .literals import Line
 from .sketch import Sketch
 from .symbols import named_walls, wall_array
 

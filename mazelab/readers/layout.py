@@ -1,4 +1,4 @@
-"""Find the rows in a text, among its titles, size lines, brackets and separators."""
+"""Find the rows in a text, among its titles, size lines and separators."""
 
 import csv
 import re
@@ -9,13 +9,9 @@ from itertools import pairwise
 from typing import Any
 
 from ..maze import MAX_SIDE, MazeError, check_size, counted
-
-Line = tuple[int, str]  # its number in the file, and its text
+from .literals import Line, is_literal, several, trimmed, unbracket, without_row_brackets
 
 SYMBOL_LETTERS = set("ABEFGOPSXegosx")
-_OPENING = re.compile(r"""[\[{(]\s*[\[{("']|^[^\n#%@]*?[\[{]\s*\d[\d.]*[\s,]+\d""", re.M)
-_BRACKETED_ROW = re.compile(r"(?m)^[ \t]*[\[{(]([^\[\]{}()\n]*)[\]})][ \t]*,?[ \t]*$")
-_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//.*|#.*|/\*(?s:.*?)(?:\*/|\Z)""")
 _NUMBERS = re.compile(r"[ #]*(\d{1,18})(?:[\s,;x×*]+(\d{1,18}))?[\s,;]*")
 _ENDPOINT = r"(?i)\b({})\w*\W{{1,6}}\d+\W+\d"
 _ENDPOINT_WORDS = {"start": "start|entr|source|begin", "goal": "goal|end|exit|target|finish|dest"}
@@ -52,15 +48,14 @@ class Layout:
 
 
 def split_rows(text: str, wall: Any) -> Layout:
-    if text.count("\n") > 2 * MAX_SIDE + 100 and not _OPENING.search(text, 0, 10_000):
+    if text.count("\n") > 2 * MAX_SIDE + 100 and not is_literal(text):
         text = text.rstrip()
         check_size(len(re.findall(r"(?m)^[^\S\n]*\S", text)) or 1, 1)
     if re.fullmatch(r"\s*[01]+(/[01]+)+\s*", text):
         text = text.replace("/", "\n")
-    if len(_BRACKETED_ROW.findall(text, 0, 100_000)) > 1 and not re.search(r"[\[{(]\s*[\[{(]", text):
-        text = _BRACKETED_ROW.sub(r"\1", text)  # as `for row in grid: print(row)` gives
-    literal = _OPENING.search(text, 0, 10_000)
-    lines, prose = _unbracket(text) if literal else _between_titles(text)
+    text = without_row_brackets(text)
+    literal = is_literal(text)
+    lines, prose = unbracket(text) if literal else _between_titles(text)
     if not lines:
         raise MazeError("There is no maze here: no line looks like a row of cells.")
 
@@ -70,10 +65,10 @@ def split_rows(text: str, wall: Any) -> Layout:
     lines = _without_numbering(lines)
 
     alphabet = Alphabet()
-    sizes = []
+    sizes: list[Line] = []
     while not literal and len(lines) > 1 and len(sizes) < 2 and _is_size(lines, alphabet, wall):
         sizes.append(lines.pop(0))
-        lines = _trimmed(lines)
+        lines = trimmed(lines)
     check_size(sum(bool(line.strip()) for _, line in lines), 1)
     numeric = 2 * sum(bool(re.search(r"\d|[Tt]rue|[Ff]alse", line)) for _, line in lines) > sum(
         bool(line.strip(" \t,;")) for _, line in lines
@@ -91,15 +86,6 @@ def split_rows(text: str, wall: Any) -> Layout:
             if re.search(_ENDPOINT.format(words), line):
                 layout.doubts[name] = f"Line {number} gives a {name}, but perhaps not 0-based."
     return layout
-
-
-def several(number: int, why: str) -> MazeError:
-    return MazeError(f"Line {number}: {why}. A file holds one maze: split it, or use mazelab judge.")
-
-
-def _trimmed(lines: list[Line]) -> list[Line]:
-    filled = [index for index, (_, line) in enumerate(lines) if line.strip(" \t,;")]
-    return lines[filled[0] : filled[-1] + 1] if filled else []
 
 
 def _is_title(line: str) -> bool:
@@ -122,8 +108,13 @@ def _between_titles(text: str) -> tuple[list[Line], list[Line]]:
     titles = {number: line for number, line in lines if _is_title(line)}
     rule = r"\s*(=+|-+)\s*" if len(re.findall("(?m)^.*-", text[:100_000])) < 3 else r"\s*=+\s*"
     ruled = {n + 1 for n in titles if n < len(lines) and re.fullmatch(rule, lines[n][1])}
-    rest = _trimmed([line for line in lines if line[0] not in titles and line[0] not in ruled])
-    cells = [n for n, line in rest if line.strip() and not (_NUMBERS.fullmatch(line) and re.search(r"\d\W+\d|^\W*\d\W*$", line))]
+    rest = trimmed([line for line in lines if line[0] not in titles and line[0] not in ruled])
+    cells = [
+        n
+        for n, line in rest
+        if line.strip()
+        and not (_NUMBERS.fullmatch(line) and re.search(r"\d\W+\d|^\W*\d\W*$", line))
+    ]
     cells = cells or [number for number, _ in rest[2:]]
     for number, title in titles.items():
         if cells and cells[0] < number < cells[-1]:
@@ -134,49 +125,13 @@ def _between_titles(text: str) -> tuple[list[Line], list[Line]]:
 def _without_numbering(lines: list[Line]) -> list[Line]:
     """Drop the column numbers, and any row numbers, that pandas writes."""
     heads = lines[0][1].strip().split(",")
-    if len(lines) < 2 or len(heads) < 3 or [h for h in heads if h] != [*map(str, range(len(heads) - (not heads[0])))]:
+    if (
+        len(lines) < 2
+        or len(heads) < 3
+        or [h for h in heads if h] != [*map(str, range(len(heads) - (not heads[0])))]
+    ):
         return lines
     return [(n, line if heads[0] else line.partition(",")[2]) for n, line in lines[1:]]
-
-
-def _unbracket(text: str) -> tuple[list[Line], list[Line]]:
-    """The rows of a Python, JSON or C array, and the lines of code round it."""
-    text = _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
-    text = re.sub(r"""\{(?=\s*["']\w+["']\s*:)|(?<=\w)\(""", " ", text)  # {"maze": and array(
-    nested = re.search(r"[\[{(]\s*[\[{(]", text)
-    opening = nested or re.search(r"""[\[{]\s*(["']|\d[\d.]*[\s,]+\d)""", text)
-    if not opening:
-        return [], []
-    rows: list[Line] = []
-    depth, first = 0, opening.start()
-    number, done = 1, 0
-    for bracket in re.compile(r"[\[\]{}()]").finditer(text, first):
-        if depth == 2 and bracket[0] in "]})":
-            rows.append((number, " ".join(text[done + 1 : bracket.start()].split("\n"))))
-            check_size(len(rows), 1)
-        number, done = number + text.count("\n", done, bracket.start()), bracket.start()
-        depth += 1 if bracket[0] in "[{(" else -1
-        if depth > 2:
-            raise several(number, "the brackets go three deep")
-        if depth == 0:
-            break
-    else:
-        raise MazeError(f"Line {number}: the text ends before every bracket is closed.")
-    if again := re.search(r"[\[{]\s*[\[{]\s*\d", text[done:]):
-        raise several(number + text.count("\n", done, done + again.start()), "another array begins")
-    top = text.count("\n", 0, first) + 1
-    if not nested:  # a list of strings, or a flat array with one row on each line
-        for number, line in enumerate(text[first + 1 : done].split("\n"), top):
-            quoted = [row for _, row in re.findall(r"""(["'])(.+?)\1""", line)]
-            rows += [(number, row) for row in quoted or line.split(";")]  # MATLAB ends rows with ;
-        cells = re.findall(r"[^\s,]+", text[first + 1 : done])
-        declared = re.search(r"\[(\d{1,9})\]\s*\[(\d{1,9})\]\s*=\s*$", text[:first])
-        if declared and len(cells) == int(declared[1]) * (width := int(declared[2])):
-            rows = [(top, " ".join(cells[at : at + width])) for at in range(0, len(cells), width)]
-    outside = text[:first] + "\n" * text.count("\n", first, done) + text[done:]
-    lines = list(enumerate(outside.split("\n"), 1))
-    prose = [(n, " ".join(line for _, line in lines[n - 1 : n + 2])) for n, line in lines if line]
-    return _trimmed(rows), prose
 
 
 def _is_size(lines: list[Line], alphabet: Alphabet, wall: Any) -> bool:
@@ -204,9 +159,15 @@ def _check_sizes(layout: Layout, sizes: list[Line]) -> None:
         check_size(*values)
         if shape == [1, values[0] * values[1]]:
             line, cells = rows[0]
-            layout.rows = [(line, cells[at : at + values[1]]) for at in range(0, shape[1], values[1])]
+            layout.rows = [
+                (line, cells[at : at + values[1]]) for at in range(0, shape[1], values[1])
+            ]
         elif values != shape:
-            if shape[0] > values[0] + 1 and len(rows[values[0]][1]) <= 4 and values[1] == len(rows[0][1]):
+            if (
+                shape[0] > values[0] + 1
+                and len(rows[values[0]][1]) <= 4
+                and values[1] == len(rows[0][1])
+            ):
                 raise several(rows[values[0]][0], "another maze begins")
             raise MazeError(
                 f"Line {number} gives the size as {values[0]}x{values[1]}, but below it are "
@@ -226,7 +187,9 @@ def _number_rows(lines: list[Line], alphabet: Alphabet) -> list[Line]:
         if ";" in line and re.search(r"\d[ ,]+\d", line):
             raise MazeError(f"Line {number} mixes separators. Put each row on a line of its own.")
         words = line.replace(",", " ").replace(";", " ").split(None, MAX_SIDE**2)
-        rows.append((number, "".join(map(alphabet.__getitem__, words)) if separated else line.strip("\"'")))
+        rows.append(
+            (number, "".join(map(alphabet.__getitem__, words)) if separated else line.strip("\"'"))
+        )
         if len(filled) > 1:
             check_size(len(filled), max(len(rows[-1][1]), 1))
     return rows
@@ -250,12 +213,16 @@ def _drawn_rows(lines: list[Line], alphabet: Alphabet) -> list[Line]:
     check_size(1, (width + 3) // 4)
     lines = [(number, line) for number, line in lines if line.strip() or len(line) >= width]
     numbers, texts = zip(*lines, strict=True)
-    cells = [re.fullmatch(r'''\s*"?([^\s,;"]{2,})"?[\s,;]*''', line) for line in texts]
-    if len({cell and len(cell[1]) for cell in cells}) == 1 and any(c and set(c[1]) & set(".Oo-") for c in cells):
+    cells = [re.fullmatch(r"""\s*"?([^\s,;"]{2,})"?[\s,;]*""", line) for line in texts]
+    if len({cell and len(cell[1]) for cell in cells}) == 1 and any(
+        c and set(c[1]) & set(".Oo-") for c in cells
+    ):
         texts = tuple(cell[1] for cell in cells if cell)  # no space is a cell, so none matters
     drawing = textwrap.dedent("\n".join(texts)).split("\n")
     rest = textwrap.dedent("\n".join(texts[1:])).split("\n")
-    if drawing[0][:1].strip() and len(drawing[0].rstrip()) == max(len(line.rstrip()) for line in rest):
+    if drawing[0][:1].strip() and len(drawing[0].rstrip()) == max(
+        len(line.rstrip()) for line in rest
+    ):
         drawing[1:] = rest  # the first line lost its indentation when it was pasted
     for separator in ",;\t":
         if all(separator in line.rstrip() for line in drawing if line.strip()):

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..maze import MazeError, counted
-from .layout import Layout, Line, several
+from .layout import Layout
+from .literals import Line, several
 from .sketch import Sketch
 
 WALLS = "#%@Xx*█▓▒■⬛"
@@ -43,7 +44,9 @@ def interpret(layout: Layout, wall: Any) -> Sketch:
         found = _find(rows, set(letters) & present - walls)
         if len(found) > 1:
             first, second = (rows[row][0] for row, _ in found[:2])
-            sketch.doubts[name] = f"Line {second} marks a second {name}; line {first} has the first."
+            sketch.doubts[name] = (
+                f"Line {second} marks a second {name}; line {first} has the first."
+            )
         elif found:
             sketch.marked[name] = found[0]
             sketch.doubts.pop(name, None)
@@ -57,7 +60,9 @@ def interpret(layout: Layout, wall: Any) -> Sketch:
 
 def named_walls(wall: Any, present: set[str], shorten: Any = str) -> set[str]:
     """The symbols that `wall=` names: one symbol, a string of several, or a list."""
-    many = isinstance(wall, Iterable) and (not isinstance(wall, str) or shorten(wall) not in present)
+    many = isinstance(wall, Iterable) and (
+        not isinstance(wall, str) or shorten(wall) not in present
+    )
     walls = {shorten(str(name)) for name in (wall if many else [wall])}
     if len(present) > 1 and not walls & present:
         raise MazeError(f"wall={wall!r} names no symbol that is in this maze.")

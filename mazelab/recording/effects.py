@@ -1,6 +1,7 @@
 """Read from the source what each line might change, so that the recorder looks only there."""
 
 import ast
+import operator
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -47,7 +48,7 @@ def effects_by_line(source: str) -> dict[int, Effects]:
                 last = max([node.lineno, *(getattr(part, "end_lineno", 0) for part in parts)])
                 for number in range(node.lineno, last + 1):
                     before = lines.get(number, Effects((), (), ()))  # as in `if a: b`
-                    lines[number] = Effects(*(a + b for a, b in zip(before, found, strict=True)))
+                    lines[number] = Effects._make(map(operator.add, before, found))
     return lines
 
 
@@ -56,7 +57,9 @@ def _resolve_aliases(tree: ast.AST) -> None:
     aliases = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.Assign):
-            names, values = (getattr(side, "elts", [side]) for side in (node.targets[0], node.value))
+            names, values = (
+                getattr(side, "elts", [side]) for side in (node.targets[0], node.value)
+            )
             for name, value in zip(names, values, strict=False):
                 if isinstance(name, ast.Name) and getattr(value, "attr", "") in METHODS | FUNCTIONS:
                     aliases[name.id] = value

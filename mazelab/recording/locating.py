@@ -12,7 +12,7 @@ from .watchers import History
 
 Reader = Callable[[Any], Any]
 Cursor = list[tuple[int, Cell]]  # the steps at which a variable moved to another cell
-SAMPLE = 200
+SAMPLE = 100
 
 
 class Located(NamedTuple):

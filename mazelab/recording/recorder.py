@@ -17,13 +17,15 @@ from .values import Route, freeze, is_cell
 from .watchers import NEVER, HeapWatcher, History, SequenceWatcher, SetWatcher
 
 COLLECTIONS = (list, deque, set, queue.Queue)
+GRIDS = (list, np.ndarray)
+Log = tuple[str, "array[int]", list[Any]]  # a variable's name, steps and values
 Write = tuple[int, Cell, Any, Any]  # step, cell, old value, new value
 
 
 @dataclass(slots=True)
 class Line:
     number: int  # in Recorder.places
-    variables: list[tuple[str, list[int], list[Any]]] | None  # None without the source
+    variables: list[Log]
     touches: tuple[Probe, ...]
     writes: tuple[Probe, ...]
     quiet: bool  # it changes nothing
@@ -35,21 +37,22 @@ class Function(dict[int, Line]):
     def __init__(self, recorder: "Recorder", code: CodeType) -> None:
         self.recorder, self.code = recorder, code
         self.effects = effects_by_line("".join(linecache.getlines(code.co_filename)))
-        self.variables: dict[str, tuple[list[int], list[Any]]] = {}
+        self.variables: dict[str, tuple[array[int], list[Any]]] = {}
         self.calls = History(code.co_name)
-        self.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        self.parameters = [self.variable(name) for name in names]
         self.running, self.recursive = 0, _mentions(code, code.co_name)
 
     def __missing__(self, lineno: int | None) -> Line:
         self.recorder.places.append((self.code, lineno or self.code.co_firstlineno))
         names, touches, writes = self.effects.get(lineno or 0, ((), (), ()))
-        variables = [self.variable(name) for name in names] if self.effects else None
-        quiet = variables == [] and not touches and not writes
+        variables = [self.variable(name) for name in names]
+        quiet = bool(self.effects) and not (names or touches or writes)
         line = Line(len(self.recorder.places) - 1, variables, touches, writes, quiet)
         return self.setdefault(lineno or 0, line)
 
-    def variable(self, name: str) -> tuple[str, list[int], list[Any]]:
-        return name, *self.variables.setdefault(name, ([], []))
+    def variable(self, name: str) -> Log:
+        return name, *self.variables.setdefault(name, (array("i"), []))
 
 
 class Call:
@@ -61,15 +64,19 @@ class Call:
         self.recorder, self.function = recorder, function
         self.first_step = step = len(recorder.lines)
         self.line = function[frame.f_lineno]
-        self.before: list[tuple[Probe, Any, Cell, Any]] = []
+        self.before: list[tuple[str, Any, Cell, Any]] = []
         self.take_over()
         local = frame.f_locals
         for name in frame.f_code.co_names if not function.calls.born else ():
             if isinstance(frame.f_globals.get(name), COLLECTIONS):
                 recorder.watch(step, name, frame.f_globals[name], "=")
-        arguments = self.log_variables(step, local, map(function.variable, function.parameters))
-        self.entry = function.calls.add(step, None)
-        function.calls.values[-1] = tuple(arguments)
+        arguments = []
+        for name, steps, values in function.parameters:
+            value = local[name]
+            arguments.append(value if type(value) is int else recorder.notice(step, name, value))
+            steps.append(step)
+            values.append(arguments[-1])
+        self.entry = function.calls.add_frozen(step, tuple(arguments))
         function.recursive |= function.running > 0
         function.running += 1
 
@@ -81,7 +88,8 @@ class Call:
         recorder.lines.append(self.line.number)
 
     def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
-        recorder = self.recorder
+        """Called for every line, so the usual case is kept free of further calls."""
+        recorder, line = self.recorder, self.line
         lines = recorder.lines
         if recorder.error:
             return recorder.on_event(frame, event, arg)
@@ -91,8 +99,27 @@ class Call:
             if arg[1] is not recorder.raised[0]:
                 recorder.raised = arg[1], len(lines)
             return None
-        if not self.line.quiet:
-            self.read_effects(frame, len(lines) - 1)
+
+        if not line.quiet:
+            local, step = frame.f_locals, len(lines) - 1
+            for label, code, how in line.touches:
+                try:
+                    container, key = eval(code, frame.f_globals, local)
+                except Exception:  # the line took another branch, or is about to fail itself
+                    continue
+                recorder.watch(step, label, container, how, key)
+            # With no source to read, look at every variable.
+            assigned = (
+                line.variables if self.function.effects else map(self.function.variable, [*local])
+            )
+            for name, steps, values in assigned:
+                value = local.get(name, ...)
+                steps.append(step)
+                values.append(value if type(value) is int else recorder.notice(step, name, value))
+            if line.writes:
+                for how, table, cell, old in self.before:
+                    recorder.log_write(table, (step, cell, old, _look_up(table, cell, how)))
+
         if event == "return":
             recorder.depth -= 1
             self.function.running -= 1
@@ -106,34 +133,6 @@ class Call:
         if line.writes:
             self.before = _read_tables(line.writes, frame)
         return None
-
-    def read_effects(self, frame: FrameType, step: int) -> None:
-        line, local, recorder = self.line, frame.f_locals, self.recorder
-        for probe in line.touches:
-            try:
-                container, key = eval(probe.code, frame.f_globals, local)
-            except Exception:  # the line took another branch, or is about to fail itself
-                continue
-            if isinstance(container, COLLECTIONS):
-                recorder.watch(step, probe.label, container, probe.how, key)
-        if line.variables:
-            self.log_variables(step, local, line.variables)
-        elif line.variables is None:  # no source to read, so look at every variable
-            self.log_variables(step, local, map(self.function.variable, list(local)))
-        if line.writes:
-            for probe, table, cell, old in self.before:
-                recorder.log_write(table, (step, cell, old, _look_up(table, cell, probe.how)))
-
-    def log_variables(self, step: int, local: dict[str, Any], variables: Any) -> list[Any]:
-        logged = []
-        for name, steps, values in variables:
-            value = local.get(name, ...)
-            if type(value) is not int and not is_cell(value):
-                value = self.recorder.notice(step, name, value)
-            steps.append(step)
-            values.append(value)
-            logged.append(value)
-        return logged
 
 
 class Recorder(Guard):
@@ -179,6 +178,8 @@ class Recorder(Guard):
 
     def notice(self, step: int, name: str, value: Any) -> Any:
         """What to show of a variable's new value. A collection would soon be out of date."""
+        if is_cell(value):
+            return value
         if not isinstance(value, (*COLLECTIONS, dict)):
             return freeze(value, 3 if isinstance(value, tuple) else 1)
         if isinstance(value, dict) or self._is_grid(value):
@@ -189,12 +190,14 @@ class Recorder(Guard):
         return frozen if is_cell(frozen) or isinstance(frozen, Route) else ...
 
     def watch(self, step: int, label: str, live: Any, how: str, key: Any = None) -> None:
-        heap = how.startswith("heap") or isinstance(live, queue.PriorityQueue)
         if isinstance(live, queue.Queue):
-            how = "pop" if isinstance(live, queue.LifoQueue) else how
-            live = live.queue
+            if isinstance(live, queue.PriorityQueue):
+                how = "heappop" if how.startswith("get") else "heappush"
+            how, live = "pop" if isinstance(live, queue.LifoQueue) else how, live.queue
         watcher = self._watchers.get(id(live))
         if watcher is None:
+            if not issubclass(type(live), COLLECTIONS):
+                return
             latest = self._latest.get(label)
             if how == "slice" and latest and type(latest.live) is type(live):
                 watcher = self._watchers.pop(id(latest.live))
@@ -206,13 +209,15 @@ class Recorder(Guard):
                 history.objects += 1
                 watcher = (SetWatcher if isinstance(live, set) else SequenceWatcher)(live, history)
             self._watchers[id(live)] = self._latest[label] = watcher
-        if heap and type(watcher) is SequenceWatcher:
+        if "heap" in how and type(watcher) is SequenceWatcher:
             watcher = self._watchers[id(live)] = HeapWatcher(watcher)
-        watcher.history.methods.add("heappop" if heap else how)
+        watcher.history.methods.add(how)
         watcher.sync(step, how, key)
 
     def log_write(self, table: Any, write: Write) -> None:
-        self.tables.setdefault(id(table), (table, []))[1].append(write)
+        if id(table) not in self.tables:
+            self.tables[id(table)] = table, []
+        self.tables[id(table)][1].append(write)
 
     def _ring_of(self, value: Any) -> int:
         """How much larger than the maze this value is on each side, or -1 if it is no grid."""
@@ -230,23 +235,25 @@ def shares_rows(table: Any) -> bool:
     return isinstance(table, list) and len(table) > 1 and table[0] is table[1]
 
 
-def _read_tables(probes: tuple[Probe, ...], frame: FrameType) -> list[tuple[Probe, Any, Cell, Any]]:
+def _read_tables(probes: tuple[Probe, ...], frame: FrameType) -> list[tuple[str, Any, Cell, Any]]:
     found = []
-    for probe in probes:
+    for _, code, how in probes:
         try:
-            table, key = eval(probe.code, frame.f_globals, frame.f_locals)
+            table, key = eval(code, frame.f_globals, frame.f_locals)
         except Exception:
             continue
         if is_cell(key) or is_cell(key := freeze(key)):
-            found.append((probe, table, key, _look_up(table, key, probe.how)))
+            found.append((how, table, key, _look_up(table, key, how)))
     return found
 
 
 def _look_up(table: Any, cell: Cell, how: str) -> Any:
     try:
         if isinstance(table, dict):
-            return freeze(dict.get(table, cell, ...) if how == "[]" else ..., 1)
-        return freeze(table[cell[0]][cell[1]], 1) if isinstance(table, list | np.ndarray) else ...
+            value = dict.get(table, cell, ...) if how == "[]" else ...
+        else:
+            value = table[cell[0]][cell[1]] if isinstance(table, GRIDS) else ...
+        return value if value is ... or type(value) is int else freeze(value, 1)
     except (IndexError, TypeError, KeyError):
         return ...
 

@@ -30,7 +30,9 @@ def assign_roles(run: Recorder) -> Roles:
     calls = [found for history in recursive if (found := locator.locate(history))]
     lists = [found for found in held if found.history.ordered and locator.begins_at_start(found)]
     lists = [found for found in lists if found.history.objects == 1 or found.history.removals]
-    popped = sorted((found for found in lists if found.history.removals), key=lambda f: -len(f.cells))
+    popped = sorted(
+        (found for found in lists if found.history.removals), key=lambda f: -len(f.cells)
+    )
     chains = [found for found in popped or lists if _is_chain(found, run.maze.moves)]
 
     frontiers = [found for found in held if _is_frontier(found.history)]
@@ -83,7 +85,7 @@ def _is_chain(found: Located, moves: Moves) -> bool:
 
 def _discipline(history: History) -> str:
     """Did each removal take the newest entry, the oldest, or neither?"""
-    if "heappop" in history.methods or not history.ordered:
+    if any("heap" in how for how in history.methods) or not history.ordered:
         return "priority queue"
     oldest = all(a < b for a, b in pairwise(history.removals))
     oldest &= history.removals[-1] == len(history.removals) - 1
@@ -151,7 +153,9 @@ def _queue_never_popped(candidates: list[Located], locator: Locator) -> list[Loc
             if len(cells) > 1 and in_order and all(map(int.__lt__, born, taken)):
                 died = [*taken, *[NEVER] * (len(born) - len(taken))]
                 entries = [cells[0], *added[skip:]]
-                return [Located(History(history.label, True, [*entries], born, died), entries, "queue")]
+                return [
+                    Located(History(history.label, True, [*entries], born, died), entries, "queue")
+                ]
     return []
 
 
@@ -160,7 +164,13 @@ def _marks(
 ) -> list[Mark]:
     """The marks are whatever covers most cells. The path itself is the last resort."""
     searched = [found for found in (*roles.frontiers, roles.nesting) if found]
-    began = min((min(f.looked_at or f.history.died) if roles.frontiers else f.history.born[0] for f in searched), default=0)
+    began = min(
+        (
+            min(f.looked_at or f.history.died) if roles.frontiers else f.history.born[0]
+            for f in searched
+        ),
+        default=0,
+    )
     taken = {found.history.label for found in (*searched, roles.trail) if found}
     options = [_table_marks(table, writes, began) for table, writes in run.tables.values()]
     options += [
@@ -168,8 +178,11 @@ def _marks(
         for found in held
         if found.history.label not in taken and (not found.history.ordered or found in lists)
     ]
-    options = [[mark for mark in marks if locator.is_open(mark[1])] for marks in options]
-    best = max(options, key=lambda marks: (len({mark[1] for mark in marks}), len(marks)), default=[])
+    open_cells = set(filter(locator.is_open, {mark[1] for marks in options for mark in marks}))
+    options = [[mark for mark in marks if mark[1] in open_cells] for marks in options]
+    best = max(
+        options, key=lambda marks: (len({mark[1] for mark in marks}), len(marks)), default=[]
+    )
     return best or (_membership_marks(roles.trail) if roles.trail else [])
 
 
@@ -187,7 +200,9 @@ def _table_marks(table: Any, writes: list[Write], began: int) -> list[Mark]:
             (marked.add if now else marked.remove)(cell)
             marks.append((step, cell, now))
             if shared:
-                marks += [(step, (row, cell[1]), now) for row in range(len(table)) if row != cell[0]]
+                marks += [
+                    (step, (row, cell[1]), now) for row in range(len(table)) if row != cell[0]
+                ]
     return marks
 
 

@@ -76,9 +76,9 @@ class Story:
     """Cells are in the coordinates that the code used. Rows of each table are in step order."""
 
     def __init__(self, maze: Maze, roles: Roles, path: Path | None, length: int) -> None:
-        self.events: list[tuple[int, ...]] = []
+        self.events: list[int] = []  # row after row, as are the paints
         self.nodes: list[list[int]] = []
-        self.paints: list[tuple[int, int, int]] = []
+        self.paints: list[int] = []
         ring = self._ring = roles.ring
         self._grid = maze.grid.tobytes()
         self._rows, self._cols = maze.grid.shape
@@ -111,7 +111,10 @@ class Story:
                 zip(history.born, looked_at or history.died, cells, strict=True)
             ):
                 key = entry * len(sources) + number
-                actions += (born, 2, come, cell, key), (died, 1 if died > born else 3, go, cell, key)
+                actions += (
+                    (born, 2, come, cell, key),
+                    (died, 1 if died > born else 3, go, cell, key),
+                )
         mark, unmark = self._mark, self._unmark
         return actions + [
             (step, 2 if on else 0, mark if on else unmark, cell, None)
@@ -128,7 +131,7 @@ class Story:
         self._tell(step, Event.PUSH, cell)
 
     def _take(self, step: int, cell: Cell, entry: int, following: Any) -> None:
-        self._note_dead_end(max(step - 1, self.events[-1][0]))
+        self._note_dead_end(max(step - 1, self.events[-len(EVENT_COLUMNS)]))
         self._resize(-1)
         node = self._node_of.pop(entry)
         resumed = self.nodes[node][_VISITED] != NEVER
@@ -156,7 +159,8 @@ class Story:
             return
         if cell in self._on_path and step >= self._last_entry:
             self._resize(-1)
-            return self._tell(step, Event.RETURN, cell)
+            self._tell(step, Event.RETURN, cell)
+            return
         self._note_dead_end(step)
         self._resize(-1)
         self._current = self.nodes[self._node_of.pop(entry)][_PARENT]
@@ -192,7 +196,9 @@ class Story:
         self._seen.add(cell)
         self._visits += 1
         # A second search that sets out from the goal has not found it.
-        found = cell == self._goal and (self._visits == 1 or self._marks_are_visits or self.nodes[node][_DEPTH] > 0)
+        found = cell == self._goal and (
+            self._visits == 1 or self._marks_are_visits or self.nodes[node][_DEPTH] > 0
+        )
         self._found += found
         self._paint(step, cell, State.VISITED)
         self._tell(step, Event.FOUND if found else Event.VISIT, cell)
@@ -205,7 +211,8 @@ class Story:
 
     def _resize(self, change: int) -> None:
         self._size += change
-        self._peak = max(self._peak, self._size)
+        if self._size > self._peak:
+            self._peak = self._size
 
     def _cell(self, node: int) -> Cell:
         return self.nodes[node][_ROW], self.nodes[node][_COL]
@@ -221,8 +228,8 @@ class Story:
 
     def _paint(self, step: int, cell: Cell, state: State) -> None:
         if (index := self._index(cell)) is not None:
-            self.paints.append((step, index, state))
+            self.paints += step, index, state
 
     def _tell(self, step: int, event: Event, cell: Cell) -> None:
-        counters = self._visits, self._size, self._peak, self._found
-        self.events.append((step, event, *cell, self._current, *counters))
+        self.events += step, event, cell[0], cell[1], self._current
+        self.events += self._visits, self._size, self._peak, self._found

@@ -1,6 +1,7 @@
 """A finished recording, and what it shows at any one step."""
 
 import reprlib
+from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..maze import Cell, Maze, MazeError, Path, Solver, checked_maze, counted
-from ..solving import Result, as_path, checked_solver, describe_path, name_of, path_fault
+from ..solving import SOLVERS, Result, as_path, checked_solver, describe_path, name_of, path_fault
 from .guard import Stopped
 from .locating import Located
 from .recorder import Recorder
@@ -38,14 +39,14 @@ class Panel(NamedTuple):
     died: Column
 
     def at(self, step: int) -> list[str]:
-        held = np.flatnonzero((self.born <= step) & (step < self.died))
+        held = np.flatnonzero((self.born <= step) & (step < self.died)).tolist()
         prefix = self.label if self.kind == "call stack" else ""
         return [prefix + text_of(self.values[entry]) for entry in held]
 
 
 class Variable(NamedTuple):
     name: str
-    steps: list[int]
+    steps: Sequence[int]
     values: list[Any]
 
 
@@ -156,15 +157,15 @@ def record(maze: Maze, solver: Solver | str, max_steps: int | None = None) -> Tr
     path, outcome = _outcome(run, roles.ring)
     story = Story(maze, roles, path, length)
     steps, frames = np.array(run.switches, np.int32).reshape(-1, 2).T
-    shown = np.append(np.arange(length), length - 1)
+    frames = np.repeat(frames, np.diff(steps, append=len(run.lines)))
     return Trace(
         maze=maze,
         name=name_of(solver),
         kind=roles.frontiers[0].kind if roles.frontiers else "",
         ring=roles.ring,
         places=run.places,
-        lines=np.array(run.lines, np.int32)[shown],
-        frames=frames[np.searchsorted(steps, shown, "right") - 1],
+        lines=np.pad(np.array(run.lines, np.int32)[:length], (0, 1), "edge"),
+        frames=np.pad(frames[:length], (0, 1), "edge"),
         variables=[
             Variable(name, *log)
             for function in run.functions.values()
@@ -174,7 +175,7 @@ def record(maze: Maze, solver: Solver | str, max_steps: int | None = None) -> Tr
         ],
         panels=_panels(roles, run),
         events=_table(EVENT_COLUMNS, story.events),
-        nodes=_table(NODE_COLUMNS, story.nodes),
+        nodes=_table(NODE_COLUMNS, [*chain.from_iterable(story.nodes)]),
         paints=_table(PAINT_COLUMNS, story.paints),
         sentences=sentences(roles.frontiers) | {Event.END: f"{outcome[0].upper()}{outcome[1:]}."},
         answer=run.answer,
@@ -204,21 +205,24 @@ def _outcome(run: Recorder, ring: int) -> tuple[Path | None, str]:
         if path:
             return path, f"returned {describe_path(run.maze, path, ring)}"
         if run.answer is None or (isinstance(run.answer, list) and not run.answer):
-            return None, f"returned {Result(run.maze, None).summary}"
+            result = Result(run.maze, None, proven=run.solver in SOLVERS.values())
+            return None, f"returned {result.summary}"
     except MazeError:
         pass
     try:
         paths = [as_path(path) for path in run.answer]
         broken = sum(not path or bool(path_fault(run.maze, path)) for path in paths)
-        found = f"found {counted(len(paths), 'path')}" + f", {broken:,} of them broken" * bool(broken)
+        found = f"found {counted(len(paths), 'path')}" + f", {broken:,} of them broken" * bool(
+            broken
+        )
         return None, found if paths else "returned nothing"
     except (MazeError, TypeError):
         return None, f"returned {reprlib.repr(run.answer)}"
 
 
-def _table(names: tuple[str, ...], rows: Sequence[Sequence[int]]) -> Table:
+def _table(names: tuple[str, ...], rows: list[int]) -> Table:
     try:
-        cells = np.fromiter(chain.from_iterable(rows), np.int32, len(rows) * len(names))
+        cells = np.frombuffer(array("i", rows), np.int32)
     except OverflowError:  # a search that ran far off the grid
         cells = np.array(rows, object).clip(-NEVER, NEVER).astype(np.int32)
     return dict(zip(names, cells.reshape(-1, len(names)).T.copy(), strict=True))

@@ -40,7 +40,9 @@ def freeze(value: Any, depth: int = 3) -> Any:
             if is_cell(first) and is_cell(last):
                 return Route(last, len(value))
         parts = value
-    elif isinstance(value, dict) and all(type(key) is str for key, _ in zip(value, "..", strict=False)):
+    elif isinstance(value, dict) and all(
+        type(key) is str for key, _ in zip(value, "..", strict=False)
+    ):
         parts = value.values()  # type: ignore[assignment]
     elif slots := getattr(kind, "__slots__", None):
         parts = [getattr(value, name, None) for name in slots]

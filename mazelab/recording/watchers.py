@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
-from .values import freeze
+from .values import freeze, is_cell
 
 NEVER = 2**30
 
@@ -23,7 +23,10 @@ class History:
     objects: int = 0
 
     def add(self, step: int, value: Any) -> int:
-        self.values.append(freeze(value))
+        return self.add_frozen(step, value if is_cell(value) else freeze(value))
+
+    def add_frozen(self, step: int, value: Any) -> int:
+        self.values.append(value)
         self.born.append(step)
         self.died.append(NEVER)
         return len(self.born) - 1
@@ -67,7 +70,9 @@ class SequenceWatcher:
         unmatched: dict[int, list[int]] = {}
         for item, entry in reversed(self.seen):
             unmatched.setdefault(id(item), []).append(entry)
-        entries = [found.pop() if (found := unmatched.get(id(item))) else None for item in self.live]
+        entries = [
+            found.pop() if (found := unmatched.get(id(item))) else None for item in self.live
+        ]
         for gone in unmatched.values():
             for entry in gone:
                 self.history.remove(step, entry)
@@ -97,7 +102,7 @@ class HeapWatcher(SequenceWatcher):
             place = (place - 1) // 2
         if not self.seen and growth == 1 and place >= 0:
             members[id(live[place])] = live[place], self.history.add(step, live[place])
-        elif not self.seen and growth == -1 and how in ("heappop", "get") and self.top in members:
+        elif not self.seen and growth == -1 and how == "heappop" and self.top in members:
             self.history.remove(step, members.pop(self.top)[1])
         else:
             self.seen = self.seen or deque(members.values())

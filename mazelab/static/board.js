@@ -56,7 +56,9 @@ export class Board extends Surface {
 
   /** Move the cursor if this is an arrow key. @param {KeyboardEvent} event @param {Run} run */
   steer({ key }, run) {
-    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[key];
+    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[
+      key
+    ];
     if (!move || !this.cursor) return false;
     const [row, col] = [this.cursor[0] + move[0], this.cursor[1] + move[1]];
     if (run.indexOf(row, col) >= 0) this.cursor = [row, col];
@@ -76,13 +78,20 @@ export class Board extends Surface {
     const stroked = this.size >= 3 && line.length <= 2 * MAX_STROKED_CELLS;
     this.drawTiles(run, states, ended || !stroked ? line : [], stroked ? palette.path : colour);
     const detailed = states.length <= MAX_DETAILED_CELLS && this.size >= 9;
-    const labelled = data.kind === "queue" && states.length <= MAX_LABELLED_CELLS && this.size >= 17;
+    const labelled =
+      data.kind === "queue" && states.length <= MAX_LABELLED_CELLS && this.size >= 17;
     if (detailed) this.drawShapes(run, states, labelled);
-    if (detailed && data.kind.endsWith("queue") && (!labelled || this.size >= 21)) this.drawArrows(run, step);
+    if (detailed && data.kind.endsWith("queue") && (!labelled || this.size >= 21))
+      this.drawArrows(run, step);
     if (stroked) this.drawLine(line, colour, this.size * (ended ? 0.17 : labelled ? 0.06 : 0.11));
     if (labelled) this.drawDistances(run, step, states, line);
     if (String(data.start) === String(data.goal)) this.drawBadge(run, data.start, "SG");
-    else for (const [cell, letter] of /** @type {const} */ ([[data.start, "S"], [data.goal, "G"]])) this.drawBadge(run, cell, letter);
+    else
+      for (const [cell, letter] of /** @type {const} */ ([
+        [data.start, "S"],
+        [data.goal, "G"],
+      ]))
+        this.drawBadge(run, cell, letter);
     if (node >= 0) this.frame(run.cellOf(node), palette.current, 0.11);
     if (this.pointed) this.frame(this.pointed, palette.ink, 0.06);
     if (this.cursor && document.activeElement === this.canvas) {
@@ -119,7 +128,8 @@ export class Board extends Surface {
   drawTiles(run, states, line, colour) {
     const { palette, fills } = run.data;
     /** @param {string} hex */
-    const pixel = (hex) => [5, 3, 1].reduce((sum, at) => sum * 256 + parseInt(hex.slice(at, at + 2), 16), 255);
+    const pixel = (hex) =>
+      [5, 3, 1].reduce((sum, at) => sum * 256 + parseInt(hex.slice(at, at + 2), 16), 255);
     if (this.buffer?.run !== run) {
       [this.tiles.width, this.tiles.height] = [run.cols, run.rows];
       const colours = Uint32Array.from(fills, (name) => pixel(palette[name]));
@@ -173,7 +183,12 @@ export class Board extends Surface {
       const [r, c] = run.cellOf(node);
       const out = (this.size * 0.5) / (Math.max(Math.abs(down), Math.abs(across)) || 1);
       const unit = (this.size * 0.1) / (Math.hypot(down, across) || 1);
-      const [x, y, dx, dy] = [this.x(c) + across * out, this.y(r) + down * out, across * unit, down * unit];
+      const [x, y, dx, dy] = [
+        this.x(c) + across * out,
+        this.y(r) + down * out,
+        across * unit,
+        down * unit,
+      ];
       this.paint(run.data.palette.visited_mark, 0, () =>
         this.line(x + 1.3 * dx, y + 1.3 * dy, x - dx - dy, y - dy + dx, x - dx + dy, y - dy - dx),
       );
@@ -184,12 +199,15 @@ export class Board extends Surface {
   drawDistances(run, step, states, path) {
     const { palette, fills, nodes } = run.data;
     const length = path.length / 2;
-    const onPath = new Set(Array.from({ length }, (_, i) => run.indexOf(path[i], path[length + i])));
+    const onPath = new Set(
+      Array.from({ length }, (_, i) => run.indexOf(path[i], path[length + i])),
+    );
     const owners = run.ownersAt(step);
     for (const index of onPath) {
       if (!owners.has(index)) continue;
       const [x, y] = [this.x(index % run.cols), this.y(Math.floor(index / run.cols))];
-      const fill = step === run.last && !run.data.failed ? palette.path : palette[fills[states[index]]];
+      const fill =
+        step === run.last && !run.data.failed ? palette.path : palette[fills[states[index]]];
       this.paint(fill, 0, () => this.circle(x, y, this.size * 0.28));
     }
     this.font(palette.ink, Math.max(9, this.size * 0.38), 600);

@@ -39,6 +39,8 @@ export class Surface {
     this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     this.width = this.height = 0;
     this.ink = "";
+    this.style = getComputedStyle(this.element);
+    this.element.ontransitionend = redraw; // the stylesheet fades the ink when the theme changes
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       [this.width, this.height] = [Math.floor(contentRect.width), Math.floor(contentRect.height)];
       Object.assign(this.canvas.style, { width: `${this.width}px`, height: `${this.height}px` });
@@ -57,7 +59,7 @@ export class Surface {
     this.pen.lineCap = this.pen.lineJoin = "round";
     this.pen.textAlign = "center";
     this.pen.textBaseline = "middle";
-    this.ink = getComputedStyle(this.canvas).color;
+    this.ink = this.style.color;
     return true;
   }
 

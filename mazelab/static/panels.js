@@ -1,4 +1,4 @@
-import { commas, make } from "./dom.js";
+import { commas, make, setText } from "./dom.js";
 import { countUpTo } from "./run.js";
 /** @typedef {import("./unpack.js").Panel} Panel */
 /** @typedef {import("./run.js").Run} Run */
@@ -9,25 +9,47 @@ export class Code {
   constructor(run) {
     this.run = run;
     this.rows = run.data.code.map(([number, tokens]) => {
-      const indent = tokens.map(([, text]) => text).join("").search(/\S|$/);
-      const text = make("span", "ml-text", ...tokens.map(([style, part]) => make("span", style && `ml-${style}`, part)));
+      const indent = tokens
+        .map(([, text]) => text)
+        .join("")
+        .search(/\S|$/);
+      const text = make(
+        "span",
+        "ml-text",
+        ...tokens.map(([style, part]) => make("span", style && `ml-${style}`, part)),
+      );
       text.style.setProperty("--indent", `${indent + 4}ch`);
       return make("div", "ml-line", make("span", "ml-number", number ? String(number) : " "), text);
     });
     this.lit = this.rows[0];
+    this.height = this.scrolled = 0;
+    /** @type {number[]} */
+    this.tops = [];
     const label = `Code of ${run.data.name}`;
-    this.element = make("div", { class: "ml-code", tabindex: "0", role: "group", "aria-label": label }, ...this.rows);
+    this.element = make(
+      "div",
+      { class: "ml-code", tabindex: "0", role: "group", "aria-label": label },
+      ...this.rows,
+    );
+    this.element.onscroll = () => (this.scrolled = this.element.scrollTop);
+  }
+
+  measure() {
+    this.height = this.element.clientHeight;
+    this.scrolled = this.element.scrollTop;
+    this.tops = [...this.rows.map((row) => row.offsetTop), this.element.scrollHeight];
   }
 
   /** @param {number} step */
   show(step) {
-    const { element, run } = this;
+    const { element, run, tops } = this;
+    const row = run.data.lines[step];
     this.lit.className = "ml-line";
-    const lit = (this.lit = this.rows[run.data.lines[step]]);
+    const lit = (this.lit = this.rows[row]);
     lit.className = `ml-line ml-lit ${run.data.failed && step === run.last ? "ml-failed" : ""}`;
-    const above = lit.offsetTop - element.scrollTop;
-    if (above < 0 || above + lit.offsetHeight > element.clientHeight) {
-      element.scrollTop = lit.offsetTop - element.clientHeight / 2;
+    if (this.height && (tops[row] < this.scrolled || tops[row + 1] > this.scrolled + this.height)) {
+      element.scrollTop = tops[row] - this.height / 2;
+      this.scrolled = element.scrollTop;
     }
   }
 }
@@ -42,8 +64,21 @@ export class Entries {
     this.title = make("div", "ml-caption");
     this.items = make("div", "ml-items");
     const role = panel.kind === "output" ? "output" : run.data.kind ? "waiting" : "visited";
-    this.element = make("div", `ml-entries ml-${upright ? "upright" : "lying"} ml-${role}`, this.title, this.items);
+    this.element = make(
+      "div",
+      `ml-entries ml-${upright ? "upright" : "lying"} ml-${role}`,
+      this.title,
+      this.items,
+    );
     this.element.classList.toggle("ml-two-rows", panel.kind === "priority queue");
+    this.ems = 0;
+  }
+
+  measure() {
+    const { items } = this;
+    this.ems =
+      (this.upright ? items.clientHeight : items.clientWidth) /
+        parseFloat(getComputedStyle(items).fontSize) || 0;
   }
 
   /** @param {number} step */
@@ -51,17 +86,28 @@ export class Entries {
     const { run, panel, items } = this;
     const { kind, label } = panel;
     const held = run.entriesAt(panel, step);
-    const name = kind === "call stack" || kind === label ? kind : kind === "output" ? label : this.upright ? label : `${label}, a ${kind}`;
-    this.title.textContent = `${name}: ${held.length ? commas(held.length) : "empty"}`;
+    const name =
+      kind === "call stack" || kind === label
+        ? kind
+        : kind === "output"
+          ? label
+          : this.upright
+            ? label
+            : `${label}, a ${kind}`;
+    setText(this.title, `${name}: ${held.length ? commas(held.length) : "empty"}`);
     /** @param {number} entry */
-    const textOf = (entry) => (kind === "call stack" ? label : "") + run.textOf(panel.values[entry]);
-    const em = parseFloat(getComputedStyle(items).fontSize);
-    const longest = Math.max(6, ...[held[0], held[held.length - 1]].map((e) => (e >= 0 ? textOf(e).length : 0)));
-    const room = this.upright ? items.clientHeight / (1.9 * em) - 1 : (items.clientWidth / em - 7) / (0.62 * longest + 1.2);
+    const textOf = (entry) =>
+      (kind === "call stack" ? label : "") + run.textOf(panel.values[entry]);
+    const longest = Math.max(
+      6,
+      ...[held[0], held[held.length - 1]].map((e) => (e >= 0 ? textOf(e).length : 0)),
+    );
+    const room = this.upright ? this.ems / 1.9 - 1 : (this.ems - 7) / (0.62 * longest + 1.2);
     const slots = Math.max(3, Math.floor(room)) * (kind === "priority queue" ? 2 : 1);
     const head = kind.endsWith("queue") ? slots - 2 : 1;
     /** @param {number} entry */
-    const chip = (entry) => make("span", `ml-entry ${panel.born[entry] === step ? "ml-new" : ""}`, textOf(entry));
+    const chip = (entry) =>
+      make("span", `ml-entry ${panel.born[entry] === step ? "ml-new" : ""}`, textOf(entry));
     const chips =
       held.length <= slots
         ? held.map(chip)
@@ -108,12 +154,17 @@ export class Finds {
     const canvas = make("canvas", { role: "img", "aria-label": `A path of ${length - 1} moves` });
     const scale = 96 / Math.max(run.rows, run.cols / 2);
     [canvas.width, canvas.height] = [Math.ceil(run.cols * scale), Math.ceil(run.rows * scale)];
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+    const pen = /** @type {CanvasRenderingContext2D} */ (
+      canvas.getContext("2d", { willReadFrequently: true })
+    );
     pen.scale(scale, scale);
     pen.fillStyle = palette.open;
     pen.fillRect(0, 0, run.cols, run.rows);
     pen.fillStyle = palette.wall;
-    if (scale > 6) run.walls.forEach((wall, i) => wall && pen.fillRect(i % run.cols, Math.floor(i / run.cols), 1, 1));
+    if (scale > 6)
+      run.walls.forEach(
+        (wall, i) => wall && pen.fillRect(i % run.cols, Math.floor(i / run.cols), 1, 1),
+      );
     const stride = Math.ceil(length / 200);
     for (let i = 0; i < length; i += stride) pen.lineTo(route[length + i] + 0.5, route[i] + 0.5);
     pen.strokeStyle = palette.path_mark;

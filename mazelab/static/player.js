@@ -22,7 +22,11 @@ function setIcon(element, name) {
 
 /** @param {string} label @param {[string, string][]} options */
 function chooser(label, options) {
-  return make("select", { "aria-label": label }, ...options.map(([value, text]) => make("option", { value }, text)));
+  return make(
+    "select",
+    { "aria-label": label },
+    ...options.map(([value, text]) => make("option", { value }, text)),
+  );
 }
 
 /** One slider, and the buttons and keys that move it, over one or more views. */
@@ -35,33 +39,74 @@ export class Player {
     this.timer = 0;
     this.slider = make("input", { type: "range", min: "0", value: "0", "aria-label": "Step" });
     this.place = make("span", "ml-place");
-    this.unit = chooser("Step by", [["event", "by event"], ["line", "by line"]]);
-    this.speed = chooser("Speed", [1, 3, 10, 30, 300, 10000].map((n) => [String(n), `${commas(n)} a second`]));
+    this.unit = chooser("Step by", [
+      ["event", "by event"],
+      ["line", "by line"],
+    ]);
+    this.speed = chooser(
+      "Speed",
+      [1, 3, 10, 30, 300, 10000].map((n) => [String(n), `${commas(n)} a second`]),
+    );
     this.speed.value = "3";
-    this.playButton = setIcon(button("", () => this.play(!this.timer)), "Play");
+    this.playButton = setIcon(
+      button("", () => this.play(!this.timer)),
+      "Play",
+    );
     this.quiz = new Quiz(this.views[0], (step) => this.views[0].show(step));
-    this.element = make("div", { class: `${name} ${several ? "ml-several" : ""}`, tabindex: "0", role: "group" });
-    this.element.setAttribute("aria-label", `Player: ${show.runs.map((run) => run.name).join(" and ")}`);
+    this.element = make("div", {
+      class: `${name} ${several ? "ml-several" : ""}`,
+      tabindex: "0",
+      role: "group",
+    });
+    this.element.setAttribute(
+      "aria-label",
+      `Player: ${show.runs.map((run) => run.name).join(" and ")}`,
+    );
     this.element.style.setProperty("--runs", String(show.runs.length));
 
-    const toggles = [this.toggle("Code", !several && !show.tree), this.toggle("Tree", Boolean(show.tree))];
-    if (!several) toggles.push(this.toggle("Predict", Boolean(show.predict), (on) => this.predict(on)));
+    const toggles = [
+      this.toggle("Code", !several && !show.tree),
+      this.toggle("Tree", Boolean(show.tree)),
+    ];
+    if (!several)
+      toggles.push(this.toggle("Predict", Boolean(show.predict), (on) => this.predict(on)));
     const { differ } = show;
-    const difference = button(differ ? "First difference" : "No difference", () => this.stepTo(differ ?? 0));
+    const difference = button(differ ? "First difference" : "No difference", () =>
+      this.stepTo(differ ?? 0),
+    );
     difference.disabled = !differ;
     const heading = make("div", "ml-heading", several ? "Side by side" : show.runs[0].name);
     this.element.append(
-      make("div", "ml-bar", heading, legend(this.views[0].run), ...toggles, button("Full screen", () => this.present())),
+      make(
+        "div",
+        "ml-bar",
+        heading,
+        legend(this.views[0].run),
+        ...toggles,
+        button("Full screen", () => this.present()),
+      ),
       make("div", "ml-views", ...this.views.map((view) => view.element)),
       this.quiz.element,
       make(
         "div",
         "ml-bar ml-controls",
-        setIcon(button("", () => this.stepTo(0)), "First"),
-        setIcon(button("", () => this.stepTo(this.position - 1)), "Back"),
+        setIcon(
+          button("", () => this.stepTo(0)),
+          "First",
+        ),
+        setIcon(
+          button("", () => this.stepTo(this.position - 1)),
+          "Back",
+        ),
         this.playButton,
-        setIcon(button("", () => this.stepTo(this.position + 1)), "Forward"),
-        setIcon(button("", () => this.stepTo(Infinity)), "Last"),
+        setIcon(
+          button("", () => this.stepTo(this.position + 1)),
+          "Forward",
+        ),
+        setIcon(
+          button("", () => this.stepTo(Infinity)),
+          "Last",
+        ),
         this.slider,
         this.place,
         several ? difference : this.unit,
@@ -75,7 +120,8 @@ export class Player {
     this.element.onmousedown = (event) => event.stopPropagation();
     this.goTo(show.atEnd ? Infinity : 0);
     if (show.predict) this.predict(true);
-    else if (show.autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.play(true);
+    else if (show.autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches)
+      this.play(true);
   }
 
   get position() {
@@ -83,11 +129,13 @@ export class Player {
   }
 
   get last() {
-    return this.unit.value === "line" ? this.views[0].run.last : Math.max(...this.stops.map((s) => s.length)) - 1;
+    return this.unit.value === "line"
+      ? this.views[0].run.last
+      : Math.max(...this.stops.map((s) => s.length)) - 1;
   }
 
   /** @param {string} label @param {boolean} on @param {(on: boolean) => void} changed */
-  toggle(label, on, changed = () => this.views.forEach((view) => view.show())) {
+  toggle(label, on, changed = () => this.views.forEach((view) => view.refit())) {
     /** @param {boolean} value */
     const set = (value) => {
       element.setAttribute("aria-pressed", String((on = value)));
@@ -105,14 +153,19 @@ export class Player {
   goTo(wanted) {
     const { last } = this;
     const position = Math.max(0, Math.min(wanted, last));
-    this.slider.max = String(last);
-    this.slider.value = String(position);
-    this.place.textContent = `${commas(position)} / ${commas(last)}`;
-    this.place.style.minWidth = `${2 * commas(last).length + 2}ch`;
     this.views.forEach((view, i) => {
       const stops = this.stops[i];
-      view.show(this.unit.value === "line" ? position : stops[Math.min(position, stops.length - 1)]);
+      view.draw(
+        this.unit.value === "line" ? position : stops[Math.min(position, stops.length - 1)],
+      );
     });
+    for (const view of this.views) view.write();
+    if (this.slider.max !== String(last)) {
+      this.slider.max = String(last);
+      this.place.style.width = `${2 * commas(last).length + 2.5}ch`;
+    }
+    this.slider.value = String(position);
+    this.place.textContent = `${commas(position)} / ${commas(last)}`;
   }
 
   /** A move made by hand, which also pauses. @param {number} position */

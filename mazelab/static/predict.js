@@ -14,13 +14,20 @@ export class Quiz {
     this.verdict = make("span");
     this.score = make("b", "ml-score");
     const words = make("div", { role: "status" }, this.verdict);
-    this.element = make("div", "ml-quiz", words, this.score, button("Start again", () => this.begin(0)));
+    this.element = make(
+      "div",
+      "ml-quiz",
+      words,
+      this.score,
+      button("Start again", () => this.begin(0)),
+    );
     const { canvas } = view.board;
     canvas.addEventListener("click", (event) => this.guess(view.board.cellAt(event)));
     canvas.addEventListener("keydown", (event) => {
       if (!this.on) return;
       if (view.board.steer(event, view.run)) view.show();
-      else if (["Enter", " "].includes(event.key) && view.board.cursor) this.guess(view.board.cursor);
+      else if (["Enter", " "].includes(event.key) && view.board.cursor)
+        this.guess(view.board.cursor);
       else return;
       view.board.announce(view.run);
       event.preventDefault();
@@ -51,7 +58,9 @@ export class Quiz {
     if (!over) board.cursor = run.cellOf(events.node[run.visits[this.next - 1]]);
     this.goTo(over ? run.last : events.step[run.visits[this.next]] - 1);
     const question = over ? "The search is over." : "Which cell is visited next?";
-    this.verdict.textContent = tone ? `${feedback} ${question}` : `${question} ${over ? "" : feedback}`;
+    this.verdict.textContent = tone
+      ? `${feedback} ${question}`
+      : `${question} ${over ? "" : feedback}`;
     this.element.className = `ml-quiz ${tone}`;
     this.score.textContent = `${this.right} of ${this.asked} right`;
   }
@@ -71,7 +80,9 @@ export class Quiz {
         queue: `${answer} was at the front, and a queue gives back its oldest entry.`,
         "priority queue": `${answer} ranked first among the waiting entries.`,
       }[kind] ??
-      (from ? `${answer} was the next free neighbour of ${from}, in the order of the moves.` : `The code marks ${answer} next.`);
+      (from
+        ? `${answer} was the next free neighbour of ${from}, in the order of the moves.`
+        : `The code marks ${answer} next.`);
     const state = fills[run.statesAt(step)[index]];
     const objection =
       {
@@ -82,6 +93,9 @@ export class Quiz {
     const right = run.nameOf(cell) === answer;
     this.asked++;
     this.right += Number(right);
-    this.ask(right ? `Yes: ${reason}` : `No: ${run.nameOf(cell)} ${objection}. ${reason}`, right ? "ml-right" : "ml-wrong");
+    this.ask(
+      right ? `Yes: ${reason}` : `No: ${run.nameOf(cell)} ${objection}. ${reason}`,
+      right ? "ml-right" : "ml-wrong",
+    );
   }
 }

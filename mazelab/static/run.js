@@ -23,11 +23,15 @@ export class Run {
     this.rows = data.shape[0];
     this.cols = data.shape[1];
     const bits = fromBase64(data.walls);
-    this.walls = new Uint8Array(this.rows * this.cols).map((_, i) => (bits[i >> 3] >> (7 - (i & 7))) & 1);
+    this.walls = new Uint8Array(this.rows * this.cols).map(
+      (_, i) => (bits[i >> 3] >> (7 - (i & 7))) & 1,
+    );
     const { kind } = data.events;
     const indexes = Array.from(kind.keys());
     this.finds = indexes.filter((i) => kind[i] === data.kinds.FOUND);
-    this.visits = indexes.filter((i) => kind[i] === data.kinds.FOUND || kind[i] === data.kinds.VISIT);
+    this.visits = indexes.filter(
+      (i) => kind[i] === data.kinds.FOUND || kind[i] === data.kinds.VISIT,
+    );
   }
 
   /** The index of the latest event. @param {number} step */

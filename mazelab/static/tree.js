@@ -29,7 +29,10 @@ export class Tree extends Surface {
     const type = Math.max(11, Math.min(20, this.width / 40));
     const widest = tree.reduce((most, across) => Math.max(most, across), 1) + 1;
     const [left, top] = [type * 3, type * 2.4];
-    const [across, down] = [(this.width - left) / widest, (this.height - top - type * 1.6) / deepest];
+    const [across, down] = [
+      (this.width - left) / widest,
+      (this.height - top - type * 1.6) / deepest,
+    ];
     const radius = Math.max(1.5, Math.min(across * 0.8, down * 0.38, type));
     const { spots } = this;
     spots.clear();
@@ -57,10 +60,18 @@ export class Tree extends Surface {
     };
     for (const node of spots.keys()) this.paint(palette.ring, 1, () => edge(node));
     const solved = step === run.last && run.data.path.length > 0;
-    const lit = solved ? events.node[run.finds[0]] : step < run.last || run.data.failed ? current : -1;
-    this.paint(solved ? palette.path_mark : palette.visited_mark, Math.max(2.5, radius / 2.5), () => {
-      for (let node = lit; node >= 0; node = nodes.parent[node]) edge(node);
-    });
+    const lit = solved
+      ? events.node[run.finds[0]]
+      : step < run.last || run.data.failed
+        ? current
+        : -1;
+    this.paint(
+      solved ? palette.path_mark : palette.visited_mark,
+      Math.max(2.5, radius / 2.5),
+      () => {
+        for (let node = lit; node >= 0; node = nodes.parent[node]) edge(node);
+      },
+    );
 
     for (const [node, [x, y]] of spots) {
       const cell = run.cellOf(node);
@@ -69,7 +80,8 @@ export class Tree extends Surface {
       const disc = () => this.circle(x, y, radius);
       this.paint(palette[name === "visited" || radius < 3 ? `${name}_mark` : name], 0, disc);
       if (radius >= 3) this.paint(palette[`${name}_mark`], 1.3, disc);
-      if (node === lit && !solved) this.paint(palette.current, 3, () => this.circle(x, y, radius + 3));
+      if (node === lit && !solved)
+        this.paint(palette.current, 3, () => this.circle(x, y, radius + 3));
       const aimed = cell[0] === pointed?.[0] && cell[1] === pointed[1];
       if (aimed) this.paint(this.ink, 2, () => this.circle(x, y, radius + 4));
       if (aimed || (across > type * 1.9 && down > type * 1.2)) {

@@ -50,7 +50,8 @@ export async function unpack(packed) {
     for (let plane = 0; plane < planes; plane++) {
       for (let i = 0; i < size; i++) array[i] |= bytes[at++] << (8 * plane);
     }
-    for (let i = 0; i < size; i++) array[i] = ((array[i] >>> 1) ^ -(array[i] & 1)) + (summed && i ? array[i - 1] : 0);
+    for (let i = 0; i < size; i++)
+      array[i] = ((array[i] >>> 1) ^ -(array[i] & 1)) + (summed && i ? array[i - 1] : 0);
     return array;
   });
   show.runs.forEach(restoreSteps);

@@ -11,9 +11,10 @@ export class View {
   constructor(run, compact) {
     this.compact = compact;
     this.step = 0;
+    this.letters = 0; // that fit on one line of the sentence
     this.run = run;
-    this.board = new Board(() => this.show());
-    this.tree = new Tree(() => this.show());
+    this.board = new Board(() => this.refit());
+    this.tree = new Tree(() => this.refit());
     this.code = new Code(run);
     /** @type {(Entries | Finds)[]} */
     this.panels = [];
@@ -23,7 +24,14 @@ export class View {
     this.side = make("div", "ml-side");
     this.name = make("div", "ml-heading");
     const stage = make("div", "ml-stage", this.board.element, this.side);
-    this.element = make("div", "ml-view", ...(compact ? [this.name] : []), stage, this.sentence, this.counters);
+    this.element = make(
+      "div",
+      "ml-view",
+      ...(compact ? [this.name] : []),
+      stage,
+      this.sentence,
+      this.counters,
+    );
     this.load(run);
 
     this.board.canvas.addEventListener("pointermove", (event) => {
@@ -33,8 +41,10 @@ export class View {
       const node = this.tree.nodeAt(event);
       this.point(node < 0 ? null : this.run.cellOf(node));
     });
-    for (const { canvas } of [this.board, this.tree]) canvas.addEventListener("pointerleave", () => this.point(null));
-    for (const type of ["focus", "blur"]) this.board.canvas.addEventListener(type, () => this.show());
+    for (const { canvas } of [this.board, this.tree])
+      canvas.addEventListener("pointerleave", () => this.point(null));
+    for (const type of ["focus", "blur"])
+      this.board.canvas.addEventListener(type, () => this.show());
   }
 
   /** @param {Run} run */
@@ -43,14 +53,26 @@ export class View {
     this.code = new Code(run);
     this.name.textContent = run.data.name;
     const shown = this.compact ? run.data.panels.slice(0, 1) : run.data.panels;
-    const entries = shown.map((panel) => new Entries(run, panel, !this.compact && panel.kind.endsWith("stack")));
+    const entries = shown.map(
+      (panel) => new Entries(run, panel, !this.compact && panel.kind.endsWith("stack")),
+    );
     const upright = entries.filter((panel) => panel.upright);
-    const lying = [...entries.filter((panel) => !panel.upright), ...(run.data.listsPaths ? [new Finds(run)] : [])];
+    const lying = [
+      ...entries.filter((panel) => !panel.upright),
+      ...(run.data.listsPaths ? [new Finds(run)] : []),
+    ];
     this.panels = [...upright, ...lying];
     const program = make("div", "ml-program", this.code.element, this.variables);
-    const row = make("div", "ml-row", this.tree.element, program, ...upright.map((panel) => panel.element));
+    const row = make(
+      "div",
+      "ml-row",
+      this.tree.element,
+      program,
+      ...upright.map((panel) => panel.element),
+    );
     this.side.replaceChildren(row, ...lying.map((panel) => panel.element));
-    for (const name of ["waiting", "visited"]) this.element.style.setProperty(`--${name}`, run.data.palette[name]);
+    for (const name of ["waiting", "visited"])
+      this.element.style.setProperty(`--${name}`, run.data.palette[name]);
     this.element.style.setProperty("--shape", String((run.cols + 2) / (run.rows + 2)));
   }
 
@@ -70,23 +92,47 @@ export class View {
     this.show();
   }
 
+  /** Sizes are read here and not at each step, where reading one would force a layout. */
+  refit() {
+    this.letters =
+      this.sentence.clientWidth / (0.62 * parseFloat(getComputedStyle(this.sentence).fontSize));
+    for (const panel of [this.code, ...this.panels]) if ("measure" in panel) panel.measure();
+    this.show();
+  }
+
   show(step = this.step) {
+    this.draw(step);
+    this.write();
+  }
+
+  /** The canvases. Drawing after a change to the page would force a layout. @param {number} step */
+  draw(step) {
     const { run } = this;
-    const { events, kind, path, panels, failed } = run.data;
     this.step = step;
     const states = run.statesAt(step);
     this.board.draw(run, step, states);
     this.tree.draw(run, step, states, this.board.pointed);
-    for (const panel of this.panels) panel.show(step);
+  }
+
+  write() {
+    const { run, step } = this;
+    const { events, kind, path, panels, failed } = run.data;
     this.code.show(step);
+    for (const panel of this.panels) panel.show(step);
 
     const variables = run.variablesAt(step);
     this.variables.replaceChildren(
-      ...variables.map(({ name, text, changed }) => make("span", changed ? "ml-new" : "", `${name} = ${text}`)),
+      ...variables.map(({ name, text, changed }) =>
+        make("span", changed ? "ml-new" : "", `${name} = ${text}`),
+      ),
     );
-    const changes = variables.filter(({ changed }) => changed).map(({ name, text }) => `${name} = ${text}`);
+    const changes = variables
+      .filter(({ changed }) => changed)
+      .map(({ name, text }) => `${name} = ${text}`);
     const line = `Line ${run.data.code[run.data.lines[step]][0]}${changes.length ? `: ${changes.join(", ")}` : ""}.`;
-    setText(this.sentence, run.sentenceAt(step) || line);
+    const sentence = run.sentenceAt(step) || line;
+    setText(this.sentence, sentence);
+    this.sentence.classList.toggle("ml-long", sentence.length > this.letters);
     this.sentence.classList.toggle("ml-failed", failed && step === run.last);
 
     const event = run.eventAt(step);
@@ -98,18 +144,37 @@ export class View {
     if (kind || nested) counts.push([holding, commas(events.size[event])]);
     const searching = step < run.last || failed;
     const moves = searching ? (run.data.nodes.depth[node] ?? 0) : path.length / 2 - 1;
-    if (moves >= 0) counts.push([`move${moves === 1 ? "" : "s"} ${searching ? "from S" : "in the path"}`, commas(moves)]);
-    this.counters.replaceChildren(...counts.map(([name, value]) => make("span", "", make("b", "", value), ` ${name}`)));
+    if (moves >= 0)
+      counts.push([
+        `move${moves === 1 ? "" : "s"} ${searching ? "from S" : "in the path"}`,
+        commas(moves),
+      ]);
+    this.counters.replaceChildren(
+      ...counts.map(([name, value]) => make("span", "", make("b", "", value), ` ${name}`)),
+    );
     const here = node < 0 ? "" : `, now at ${run.nameOf(run.cellOf(node))}`;
-    this.board.canvas.setAttribute("aria-label", `A maze of ${run.rows} rows and ${run.cols} columns${here}`);
+    this.board.canvas.setAttribute(
+      "aria-label",
+      `A maze of ${run.rows} rows and ${run.cols} columns${here}`,
+    );
   }
 }
 
 /** The key to the board's colours and shapes. @param {Run} run */
 export function legend({ data: { palette } }) {
-  const keys = [["waiting", "○"], ["visited", "•"], ["dead_end", "×"], ["current", "▢"], ["path", "━"]];
+  const keys = [
+    ["waiting", "○"],
+    ["visited", "•"],
+    ["dead_end", "×"],
+    ["current", "▢"],
+    ["path", "━"],
+  ];
   const items = keys.map(([name, shape]) => {
-    const swatch = make("span", { class: `ml-swatch ml-key-${name}`, "aria-hidden": "true" }, name === "current" ? "" : shape);
+    const swatch = make(
+      "span",
+      { class: `ml-swatch ml-key-${name}`, "aria-hidden": "true" },
+      name === "current" ? "" : shape,
+    );
     swatch.style.color = palette[`${name}_mark`] ?? palette[name];
     swatch.style.background = palette[name === "current" ? "visited" : name];
     return make("span", "", swatch, name.replace("_", " "));

@@ -31,7 +31,12 @@ class Editor {
       board.canvas.setPointerCapture(event.pointerId);
       board.cursor = cell;
       const { start, goal } = view.run.data;
-      const what = String(cell) === String(goal) ? "goal" : String(cell) === String(start) ? "start" : this.flipped(cell);
+      const what =
+        String(cell) === String(goal)
+          ? "goal"
+          : String(cell) === String(start)
+            ? "start"
+            : this.flipped(cell);
       this.edit((this.drag = { what, cell, begins: true }));
     };
     board.canvas.onpointermove = (event) => this.dragTo(board.cellAt(event));
@@ -51,7 +56,9 @@ class Editor {
     const { what, cell: from } = this.drag;
     const count = Math.max(Math.abs(target[0] - from[0]), Math.abs(target[1] - from[1]));
     for (let i = 1; i <= count; i++) {
-      const cell = /** @type {Cell} */ (from.map((at, axis) => Math.round(at + ((target[axis] - at) * i) / count)));
+      const cell = /** @type {Cell} */ (
+        from.map((at, axis) => Math.round(at + ((target[axis] - at) * i) / count))
+      );
       if (this.view.run.indexOf(...cell) < 0) continue;
       this.view.board.cursor = cell;
       this.edit((this.drag = { what, cell, begins: false }));
@@ -65,7 +72,13 @@ class Editor {
     const cell = view.board.cursor;
     if (!cell || event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
     /** @type {Record<string, Edit["what"]>} */
-    const actions = { " ": this.flipped(cell), enter: this.flipped(cell), s: "start", g: "goal", z: "undo" };
+    const actions = {
+      " ": this.flipped(cell),
+      enter: this.flipped(cell),
+      s: "start",
+      g: "goal",
+      z: "undo",
+    };
     if (view.board.steer(event, view.run)) view.show();
     else if (key in actions) this.edit({ what: actions[key], cell, begins: true });
     else return;
@@ -102,7 +115,8 @@ export default {
     const hint = "Click or drag to draw. Drag S and G. Keys: arrows, Space, S, G, Z to undo.";
     const bar = make("div", "ml-bar", make("div", "ml-caption ml-hint", hint), legend(view.run));
     el.append(make("div", "mazelab ml-with-code ml-editor", bar, view.element));
-    const draw = () => view.show(show.stops[0][Math.min(model.get("step"), show.stops[0].length - 1)]);
+    const draw = () =>
+      view.show(show.stops[0][Math.min(model.get("step"), show.stops[0].length - 1)]);
     const reload = async () => {
       const packed = (loaded = model.get("packed"));
       const fresh = await unpack(packed);
@@ -112,12 +126,18 @@ export default {
       const { board, run } = view;
       if (!board.cursor || run.indexOf(...board.cursor) < 0) board.cursor = run.data.start;
       draw();
+      view.refit();
     };
-    const handlers = { "change:step": draw, "change:packed": reload, "msg:custom": () => editor.send() };
+    const handlers = {
+      "change:step": draw,
+      "change:packed": reload,
+      "msg:custom": () => editor.send(),
+    };
     for (const [event, handler] of Object.entries(handlers)) model.on(event, handler);
     /** Jupyter would take the arrow keys from the panel's stock sliders. @param {Event} event */
     const keepKeys = ({ target }) => {
-      if (target instanceof Element && target.closest(".mazelab-panel")) target.setAttribute("data-lm-suppress-shortcuts", "true");
+      if (target instanceof Element && target.closest(".mazelab-panel"))
+        target.setAttribute("data-lm-suppress-shortcuts", "true");
     };
     document.addEventListener("focusin", keepKeys);
     view.attach(true);
