@@ -9,9 +9,11 @@ from typing import Any
 from urllib.parse import quote
 
 import nbformat
+import nh3
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
-from nbconvert.filters import markdown2html_mistune, strip_ansi
+from nbconvert.filters import strip_ansi
+from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -66,7 +68,7 @@ def export(folder: Path, target: Path) -> list[Path]:
         links = [_link(up, other, f"← {titles[other]}") for other in order[max(at - 1, 0) : at]]
         links.append(_link(up, Path("index.html"), "Contents"))
         links += [_link(up, other, f"{titles[other]} →") for other in order[at + 1 : at + 2]]
-        cells = "\n".join(map(_cell, notebook.cells))
+        cells = "\n".join(_cell(cell, titles[page]) for cell in notebook.cells)
         _write(target / page, titles[page], f"<nav>{''.join(links)}</nav><main>{cells}</main>")
     contents = "".join(f"<li>{_link('', page, title)}</li>" for page, title in titles.items())
     _write(target / "index.html", "Contents", f"<main><h1>Contents</h1><ul>{contents}</ul></main>")
@@ -90,13 +92,21 @@ def _title(notebook: Any) -> str | None:
     return next((found[1] for text in prose if (found := re.search(r"(?m)^# (.+)", text))), None)
 
 
+def _unescaped(title: str) -> str:
+    """Markdown needs a backslash in A\\*."""
+    return re.sub(r"\\([*_])", r"\1", title)
+
+
 def _link(up: str, page: Path, text: str) -> str:
-    return f'<a href="{up}{quote(page.as_posix())}">{html.escape(text)}</a>'
+    return f'<a href="{up}{quote(page.as_posix())}">{html.escape(_unescaped(text))}</a>'
 
 
-def _cell(cell: Any) -> str:
+def _cell(cell: Any, title: str) -> str:
     if cell.cell_type == "markdown":
-        return _prose(cell.source, cell.get("attachments", {}))
+        as_text = re.sub(r"(`[^`]*`)|<", lambda found: found[1] or "&lt;", title)
+        return _prose(
+            cell.source.replace(f"# {title}", f"# {as_text}"), cell.get("attachments", {})
+        )
     if cell.cell_type != "code" or not cell.source.strip():
         return ""
     code = highlight(cell.source, PythonLexer(), HtmlFormatter())
@@ -104,10 +114,17 @@ def _cell(cell: Any) -> str:
 
 
 def _prose(markdown: str, attachments: Any) -> str:
-    for name, bundle in attachments.items():
-        kind, data = next(iter(bundle.items()))
-        markdown = markdown.replace(f"attachment:{name}", f"data:{kind};base64,{data}")
-    rendered = markdown2html_mistune(markdown)
+    """Like Jupyter, keep harmless HTML such as <details>, and drop scripts."""
+    try:
+        rendered = MarkdownWithMath(IPythonRenderer(escape=False, attachments=attachments)).render(
+            markdown
+        )
+    except InvalidNotebook as error:
+        raise MazeError(f"A text cell cannot be shown: {error}") from None
+    allowed = nh3.ALLOWED_ATTRIBUTES | {"*": {"class", "id"}}
+    rendered = nh3.clean(
+        rendered, attributes=allowed, url_schemes={"data", "http", "https", "mailto"}
+    )
     return re.sub(r'(href="[^":]+)\.ipynb(?=["#])', r"\1.html", rendered)
 
 
@@ -132,4 +149,4 @@ def _write(path: Path, title: str, body: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     style = HtmlFormatter(style="xcode").get_token_style_defs(".highlight")
     with replacing(path) as file:
-        file.write(document(title, body, "".join(style)).encode(errors="replace"))
+        file.write(document(_unescaped(title), body, "".join(style)).encode(errors="replace"))

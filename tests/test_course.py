@@ -61,7 +61,11 @@ def test_export_keeps_text_as_text_and_leaves_solutions_out(tmp_path):
     failing = new_code_cell(
         f"raise ValueError({markup!r})", metadata={"tags": ["raises-exception"]}
     )
-    cells = [new_markdown_cell(f"# Title {markup}"), new_code_cell(f"print({markup!r})"), failing]
+    cells = [
+        new_markdown_cell(f"# Title {markup}\n<script>run()</script>"),
+        new_code_cell(f"print({markup!r})"),
+        failing,
+    ]
     nbformat.write(new_notebook(cells=cells), tmp_path / "a lesson #1.ipynb")
     solved = new_notebook(cells=[new_code_cell("### BEGIN SOLUTION\n42\n### END SOLUTION")])
     nbformat.write(solved, tmp_path / "key.ipynb")
@@ -70,7 +74,7 @@ def test_export_keeps_text_as_text_and_leaves_solutions_out(tmp_path):
     assert sorted(page.name for page in pages) == ["a lesson #1.html", "index.html"]
     for page in pages:
         text = page.read_text(encoding="utf-8")
-        assert "<b id" not in text and "&lt;b id=x&gt;" in text
+        assert "<b id" not in text and "run()" not in text and "&lt;b id=x&gt;" in text
 
 
 def test_export_names_the_notebook_that_fails(tmp_path):

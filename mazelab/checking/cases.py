@@ -8,7 +8,7 @@ import numpy as np
 
 from ..examples import gallery
 from ..generators import Dice, generate
-from ..maze import OPEN, Cell, Maze
+from ..maze import OPEN, Cell, Maze, as_cell
 
 SMALL = 36  # cells: few enough to trace by hand
 
@@ -72,7 +72,7 @@ def _tiny() -> Iterator[Maze]:
 def _all_endpoints() -> Iterator[Maze]:
     for shape in [(1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (1, 4), (4, 1)]:
         for grid in _grids(*shape):
-            for start, goal in product(np.argwhere(grid == OPEN).tolist(), repeat=2):
+            for start, goal in product(map(as_cell, np.argwhere(grid == OPEN)), repeat=2):
                 yield Maze(grid, start, goal)
 
 

@@ -106,7 +106,7 @@ class Evidence:
             yield "It takes the newest waiting cell first, so it goes deep, not layer by layer."
         if isinstance(task, AllPaths) and not self.failure.error:
             if "is empty" in self.failure.problem:
-                yield "A path was emptied after it was recorded: the search went on using that list."
+                yield "A path was emptied after it was stored: the search went on using that list."
             marks, unmarks = (len(trace.stops(kind)) for kind in (Event.MARK, Event.UNMARK))
             if marks and not unmarks and "It found" in self.failure.problem:
                 yield "A cell stays marked after the search leaves it, so no other path uses it."
