@@ -122,8 +122,9 @@ def checked_maze(maze: Any) -> Maze:
 
 
 def check_size(rows: int, cols: int) -> None:
-    if not (1 <= rows <= MAX_SIDE and 1 <= cols <= MAX_SIDE):
-        raise MazeError(f"A maze has 1 to {MAX_SIDE} rows and columns, not {rows}x{cols}.")
+    for count, what in [(rows, "rows"), (cols, "columns")]:
+        if not 1 <= count <= MAX_SIDE:
+            raise MazeError(f"A maze has 1 to {MAX_SIDE} {what}, not {count}.")
 
 
 def checked_moves(moves: Any) -> tuple[Cell, ...]:

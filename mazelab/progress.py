@@ -11,12 +11,17 @@ PATIENCE = 3  # seconds
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
+    counted: Iterable[T] = meter(label, iterable=items, total=total)
+    return counted
+
+
+def meter(label: str, **options: Any) -> Any:
     from tqdm import tqdm  # slow to import, and most commands never get here
 
     # In a notebook, standard error is shown in red and makes nbgrader fail the cell.
     stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    look: dict[str, Any] = {"leave": False, "ascii": True, "mininterval": 0.5}
-    return tqdm(items, label, total, file=stream, delay=PATIENCE, **look)
+    options |= {"leave": False, "ascii": True, "mininterval": 0.5, "delay": PATIENCE}
+    return tqdm(desc=label, file=stream, **options)
 
 
 @contextmanager
@@ -26,10 +31,9 @@ def working(label: str) -> Iterator[None]:
 
     def tick() -> None:
         if not done.wait(0.5):
-            clock: Any = progress(iter(lambda: done.wait(0.5), True), label)
-            clock.bar_format = "{desc}: {elapsed}"
-            for _ in clock:
-                pass
+            with meter(label, bar_format="{desc}: {elapsed}") as clock:
+                while not done.wait(0.5):
+                    clock.update()
 
     ticker = threading.Thread(target=tick, daemon=True)
     ticker.start()

@@ -69,8 +69,12 @@ def solve(maze: Maze, solver: Solver | str = bfs) -> Result:
     arguments = maze.arguments()
     calls = CALLS_PER_CELL * maze.grid.size
     if solver in SOLVERS.values():  # these call themselves directly, which needs no C stack
-        with recursion_limit(sys.getrecursionlimit() + calls):
-            return Result(maze, solver(*arguments), solver.__name__, proven=True)
+        try:
+            with recursion_limit(sys.getrecursionlimit() + calls):
+                return Result(maze, solver(*arguments), solver.__name__, proven=True)
+        except (MemoryError, SystemError):  # Python 3.11 raises the second when calls fill memory
+            pass  # leaving the handler frees them
+        raise MemoryError(f"There is not enough memory to run {solver.__name__} on this maze.")
     found = run_deep(lambda: solver(*arguments), calls)
     return Result(maze, as_path(found), name_of(solver))
 

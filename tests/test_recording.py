@@ -172,6 +172,7 @@ RUNAWAYS = {
     "return any(solver(*[grid, start, goal, moves]) for _ in moves)": "recursion",
     "q = deque([start])\n    while q: q.extend([q.popleft()] * 2)": "still running",
     "q = [b'x' * 1000]\n    while q: q.append(b'x' * 100_000)": "memory",
+    "q = [start]\n    while q: q += q": "memory",
     "while True: print('x' * 1000)": "still running",
     "while True: yield [start]": "still running",
     "return [x for x in iter(int, 1) if x]": "still running",

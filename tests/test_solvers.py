@@ -123,7 +123,7 @@ def test_a_maze_is_immutable_and_so_are_its_copies():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (([],), "0x0"),
+        (([],), "rows, not 0"),
         (([0, 1],), "list of rows"),
         (([[0, 1], [0]],), "Row 1 has 1"),
         (([[0, 2]],), r"Cell \(0, 1\) is 2"),

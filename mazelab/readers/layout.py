@@ -70,6 +70,9 @@ def split_rows(text: str, wall: Any) -> Layout:
         sizes.append(lines.pop(0))
         lines = trimmed(lines)
     check_size(sum(bool(line.strip()) for _, line in lines), 1)
+    number, longest = max(lines, key=lambda line: len(line[1]))
+    if len(longest) > 32 * MAX_SIDE and not (sizes and len(lines) == 1):
+        raise MazeError(f"Line {number} is too long for a row of at most {MAX_SIDE} cells.")
     numeric = 2 * sum(bool(re.search(r"\d|[Tt]rue|[Ff]alse", line)) for _, line in lines) > sum(
         bool(line.strip(" \t,;")) for _, line in lines
     )
@@ -210,7 +213,6 @@ def _refuse_empty_cells(lines: list[Line]) -> None:
 
 def _drawn_rows(lines: list[Line], alphabet: Alphabet) -> list[Line]:
     width = max(len(line.rstrip()) for _, line in lines)
-    check_size(1, (width + 3) // 4)
     lines = [(number, line) for number, line in lines if line.strip() or len(line) >= width]
     numbers, texts = zip(*lines, strict=True)
     cells = [re.fullmatch(r"""\s*"?([^\s,;"]{2,})"?[\s,;]*""", line) for line in texts]

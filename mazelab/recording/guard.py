@@ -56,9 +56,9 @@ class Guard:
         self._progress = (0, time.monotonic())
         self._memory_before: int | None = None
 
-    def run(self, *arguments: Any) -> None:
-        """Call the solver, by default with the maze's four arguments."""
-        work = partial(self._work, arguments or self.maze.arguments())
+    def run(self, meter: Any = None) -> None:
+        """`meter` is a progress bar that is to count the steps."""
+        work, self._meter = partial(self._work, self.maze.arguments()), meter
         output = _Capture(self)
         with redirect_stdout(output), redirect_stderr(output):
             # Python's own limit is kept out of reach, so that it cannot strike inside a hook.
@@ -131,6 +131,8 @@ class Guard:
         steps, since = self._progress
         if steps != self.steps:
             self._progress = self.steps, time.monotonic()
+            if self._meter is not None:
+                self._meter.update(self._progress[0] - steps)
         elif time.monotonic() - since > MAX_SECONDS_ON_A_LINE:
             self.halt(Stopped(f"one line took more than {MAX_SECONDS_ON_A_LINE} seconds"))
             return False  # blocked outside Python: it stops by itself if it ever wakes

@@ -17,6 +17,7 @@ from .values import Route, freeze, is_cell
 from .watchers import NEVER, HeapWatcher, History, SequenceWatcher, SetWatcher
 
 COLLECTIONS = (list, deque, set, queue.Queue)
+MAX_ENTRIES = 500_000  # a collection that has exploded would take the log with it
 GRIDS = (list, np.ndarray)
 Log = tuple[str, "array[int]", list[Any]]  # a variable's name, steps and values
 Write = tuple[int, Cell, Any, Any]  # step, cell, old value, new value
@@ -194,10 +195,10 @@ class Recorder(Guard):
             if isinstance(live, queue.PriorityQueue):
                 how = "heappop" if how.startswith("get") else "heappush"
             how, live = "pop" if isinstance(live, queue.LifoQueue) else how, live.queue
+        if not issubclass(type(live), COLLECTIONS) or len(live) > MAX_ENTRIES:
+            return
         watcher = self._watchers.get(id(live))
         if watcher is None:
-            if not issubclass(type(live), COLLECTIONS):
-                return
             latest = self._latest.get(label)
             if how == "slice" and latest and type(latest.live) is type(live):
                 watcher = self._watchers.pop(id(latest.live))

@@ -4,6 +4,7 @@ import reprlib
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import chain, groupby
 from types import CodeType
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..maze import Cell, Maze, MazeError, Path, Solver, checked_maze, counted
+from ..progress import meter
 from ..solving import SOLVERS, Result, as_path, checked_solver, describe_path, name_of, path_fault
 from .guard import Stopped
 from .locating import Located
@@ -150,7 +152,9 @@ def record(maze: Maze, solver: Solver | str, max_steps: int | None = None) -> Tr
     elif not isinstance(max_steps, int) or not 1 <= max_steps <= MAX_STEPS:
         raise MazeError(f"max_steps is a whole number from 1 to {MAX_STEPS:,}, not {max_steps!r}.")
     run = Recorder(solver, maze, max_steps)
-    run.run()
+    might_be_long = max_steps > 500_000
+    with meter("Recording", unit=" lines") if might_be_long else nullcontext() as bar:
+        run.run(bar)
     if not run.lines:
         raise MazeError(f"{name_of(solver)} ran no Python code that can be shown.") from run.error
     length, roles = run.length, assign_roles(run)

@@ -53,15 +53,15 @@ def freeze(value: Any, depth: int = 3) -> Any:
     return tuple([freeze(part, depth - 1) for part in parts]) if 0 < len(parts) <= 8 else ...
 
 
-def text_of(value: Any) -> str:
+def text_of(value: Any, alone: bool = True) -> str:
     """
     >>> text_of(freeze((2 ** 0.5, (1, 2), [(0, 0), (1, 2)])))
-    '(1.41, (1, 2), [2 cells to (1, 2)])'
+    '(1.41, (1, 2), [2 cells])'
     """
     if isinstance(value, Route):
-        return f"[{counted(value.length, 'cell')} to {value.last}]"
+        return f"[{counted(value.length, 'cell')}{f' to {value.last}' if alone else ''}]"
     if isinstance(value, tuple):
-        return f"({', '.join(map(text_of, value))})"
+        return f"({', '.join(text_of(part, alone=not any(map(is_cell, value))) for part in value)})"
     if isinstance(value, float):
         return str(round(value, 2))
     if value is ... or (isinstance(value, int) and value.bit_length() > 100):
