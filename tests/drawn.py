@@ -61,7 +61,8 @@ def assert_shows(view, trace, step, code=True):
         function, number = trace.places[trace.lines[step]]
         line = linecache.getline(function.co_filename, number).strip()
         expect(view.locator(".ml-lit")).to_contain_text("def " if line.startswith("@") else line)
-    held = trace.panels[0].at(step)
+    held = [text.removeprefix("visit") for text in trace.panels[0].at(step)]
     shown = view.locator(".ml-entries").first.locator(".ml-entry").all_inner_texts()
+    shown = [text.removeprefix("visit") for text in shown]
     assert (shown[:1], shown[-1:]) == (held[:1], held[-1:])
     assert all(entry in held for entry in shown)

@@ -3,6 +3,7 @@ import threading
 from collections import deque
 
 import mistakes
+import networkx as nx
 import numpy as np
 import pytest
 import styles
@@ -44,6 +45,7 @@ def expected_visits(maze, method):
 
 
 BREADTH = [
+    styles.flat_indexes,
     mazelab.bfs,
     styles.cell_and_path,
     styles.queue_of_paths,
@@ -89,11 +91,12 @@ def test_recording_does_not_change_the_answer(solver, maze):
 
 
 @pytest.mark.parametrize(("solver", "kind"), STYLES.items())
-def test_any_style_gets_the_right_panel(solver, kind):
-    trace = record(gallery["lecture"], solver)
+@pytest.mark.parametrize("name", ["lecture", "classic"])
+def test_any_style_gets_the_right_panel(solver, kind, name):
+    trace = record(gallery[name], solver)
     assert trace.error is None
     assert [panel.kind for panel in trace.panels[:1]] == ([kind] if kind else [])
-    assert len(set(trace.visits())) >= 35
+    assert set(trace.visits()) >= set((trace.path or [])[1:])
     assert all(map(trace.maze.is_open, trace.visits()))
 
 
@@ -221,3 +224,12 @@ def test_the_file_for_a_101_by_101_run_is_small(tmp_path):
         for solver in SOLVERS.values():
             mazelab.play(maze, solver).save(tmp_path / "run.html")
             assert (tmp_path / "run.html").stat().st_size < 500_000
+
+
+@pytest.mark.parametrize("solver", styles.SHORTEST | styles.ANY_PATH)
+@given(maze=mazes(side=5).filter(lambda maze: maze.moves != mazelab.KNIGHT))
+def test_no_style_is_told_as_visiting_what_it_cannot_reach(solver, maze):
+    trace = record(maze, solver, 20_000)
+    reachable = nx.descendants(graph_of(maze), maze.start) if maze.is_open(maze.start) else set()
+    assert set(trace.visits()) <= reachable | {maze.start}
+    assert trace.ring == 0 or solver is styles.own_padding

@@ -12,6 +12,7 @@ from .watchers import History
 
 Reader = Callable[[Any], Any]
 Cursor = list[tuple[int, Cell]]  # the steps at which a variable moved to another cell
+Score = tuple[bool, float, bool]  # begins at the start; how joined up; begins on an open cell
 SAMPLE = 100
 
 
@@ -28,8 +29,8 @@ class Locator:
     """Tries each way of reading the entries, and keeps the one that looks most like a search."""
 
     def __init__(self, run: Recorder) -> None:
-        self.run, self.maze, self.ring = run, run.maze, run.ring
-        self._ring_is_known = run.ring > 0
+        self.run, self.maze = run, run.maze
+        self.ring = run.ring or max(sorted({0, 1, reach(run.maze.moves)}), key=self._fit)
 
     def is_open(self, cell: Cell) -> bool:
         return self.maze.is_open((cell[0] - self.ring, cell[1] - self.ring))
@@ -38,23 +39,26 @@ class Locator:
         return (found.cells[0][0] - self.ring, found.cells[0][1] - self.ring) == self.maze.start
 
     def locate(self, history: History) -> Located | None:
+        (at_start, _, plausible), reader = self._best_reader(history, self.ring)
+        cells = _read(reader, history.values) if at_start or plausible else None
+        return Located(history, cells) if cells else None
+
+    def _best_reader(self, history: History, ring: int) -> tuple[Score, Reader]:
         sample = history.values[:SAMPLE]
-        rings = [self.ring] if self._ring_is_known else sorted({0, 1, reach(self.maze.moves)})
         options = [
-            (self._score(cells, ring, trust), ring, reader)
-            for ring in rings
+            (self._score(cells, ring, trust), reader)
             for reader, trust in (self._ways_to_read(history, ring) if sample else ())
             if (cells := _read(reader, sample))
         ]
-        if not options:
-            return None
-        (at_start, _, plausible), ring, reader = max(options, key=itemgetter(0))
-        cells = _read(reader, history.values)
-        if not cells or not (at_start or plausible):
-            return None
-        if at_start and len(set(cells[:SAMPLE])) > 1 and not self._ring_is_known:
-            self.ring, self._ring_is_known = ring, True
-        return Located(history, cells)
+        return max(options, key=itemgetter(0), default=((False, 0, False), tuple))
+
+    def _fit(self, ring: int) -> tuple[bool, float]:
+        """How much sense the run makes if the solver has put such a ring round the maze itself."""
+        calls = [function.calls for function in self.run.functions.values() if function.recursive]
+        scores = [
+            self._best_reader(each, ring)[0] for each in [*self.run.histories.values(), *calls]
+        ]
+        return any(score[0] for score in scores), sum(score[1] for score in scores)
 
     def cursors(self) -> Iterator[Cursor]:
         """Each variable, or pair of them, that holds the start and then other cells."""

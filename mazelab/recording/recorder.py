@@ -174,13 +174,15 @@ class Recorder(Guard):
             linecache.lazycache(code.co_filename, frame.f_globals)
             self.functions[id(code)] = Function(self, code)
             if len(self.functions) == 1:  # @padded has already made the solver's grid larger
-                self.ring = max([0, *map(self._ring_of, frame.f_locals.values())])
+                self.ring = max([0, *map(self.ring_of, frame.f_locals.values())])
         return Call(self, self.functions[id(code)], frame).on_event
 
     def notice(self, step: int, name: str, value: Any) -> Any:
         """What to show of a variable's new value. A collection would soon be out of date."""
         if is_cell(value):
             return value
+        if value is self.maze.moves:
+            return ...
         if not isinstance(value, (*COLLECTIONS, dict)):
             return freeze(value, 3 if isinstance(value, tuple) else 1)
         if isinstance(value, dict) or self._is_grid(value):
@@ -220,7 +222,7 @@ class Recorder(Guard):
             self.tables[id(table)] = table, []
         self.tables[id(table)][1].append(write)
 
-    def _ring_of(self, value: Any) -> int:
+    def ring_of(self, value: Any) -> int:
         """How much larger than the maze this value is on each side, or -1 if it is no grid."""
         if type(value) is not list or not value or type(value[0]) is not list:
             return -1
@@ -228,7 +230,7 @@ class Recorder(Guard):
         return extra // 2 if extra == len(value[0]) - self.maze.grid.shape[1] else -1
 
     def _is_grid(self, value: Any) -> bool:
-        return self._ring_of(value) >= 0 and not isinstance(value[0][0], tuple | list)
+        return self.ring_of(value) >= 0 and not isinstance(value[0][0], tuple | list)
 
 
 def shares_rows(table: Any) -> bool:

@@ -172,7 +172,8 @@ def _marks(
         default=0,
     )
     taken = {found.history.label for found in (*searched, roles.trail) if found}
-    options = [_table_marks(table, writes, began) for table, writes in run.tables.values()]
+    tables = [pair for pair in run.tables.values() if run.ring_of(pair[0]) <= locator.ring]
+    options = [_table_marks(table, writes, began) for table, writes in tables]
     options += [
         _membership_marks(found)
         for found in held

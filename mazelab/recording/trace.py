@@ -42,7 +42,7 @@ class Panel(NamedTuple):
 
     def at(self, step: int) -> list[str]:
         held = np.flatnonzero((self.born <= step) & (step < self.died)).tolist()
-        prefix = self.label if self.kind == "call stack" else ""
+        prefix = self.label if self.kind == "call stack" and len(self.label) <= 6 else ""
         return [prefix + text_of(self.values[entry]) for entry in held]
 
 
@@ -174,7 +174,7 @@ def record(maze: Maze, solver: Solver | str, max_steps: int | None = None) -> Tr
             Variable(name, *log)
             for function in run.functions.values()
             for name, log in function.variables.items()
-            if name not in run.histories and name not in ("moves", "self")
+            if name not in run.histories and name != "self"
             if name not in ("start", "goal") or len(set(log[1][:100])) > 1  # the maze shows these
         ],
         panels=_panels(roles, run),

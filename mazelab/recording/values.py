@@ -6,7 +6,7 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from ..maze import Cell, counted
+from ..maze import Cell
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -53,15 +53,17 @@ def freeze(value: Any, depth: int = 3) -> Any:
     return tuple([freeze(part, depth - 1) for part in parts]) if 0 < len(parts) <= 8 else ...
 
 
-def text_of(value: Any, alone: bool = True) -> str:
+def text_of(value: Any) -> str:
     """
     >>> text_of(freeze((2 ** 0.5, (1, 2), [(0, 0), (1, 2)])))
-    '(1.41, (1, 2), [2 cells])'
+    '(1.41, (1, 2), […])'
     """
     if isinstance(value, Route):
-        return f"[{counted(value.length, 'cell')}{f' to {value.last}' if alone else ''}]"
+        return f"[{'…, ' * (value.length > 1)}{value.last}]"
     if isinstance(value, tuple):
-        return f"({', '.join(text_of(part, alone=not any(map(is_cell, value))) for part in value)})"
+        named = any(map(is_cell, value))  # as in (cell, path), where the path ends at the cell
+        parts = ("[…]" if named and isinstance(part, Route) else text_of(part) for part in value)
+        return f"({', '.join(parts)})"
     if isinstance(value, float):
         return str(round(value, 2))
     if value is ... or (isinstance(value, int) and value.bit_length() > 100):

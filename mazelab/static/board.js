@@ -105,7 +105,7 @@ export class Board extends Surface {
     const { pen } = this;
     const { ring, palette } = run.data;
     const [rows, cols] = [run.rows + 2 * ring, run.cols + 2 * ring];
-    const type = Math.max(11, Math.min(20, this.width / 40));
+    const type = this.type;
     const [side, head] = [type * (0.62 * String(rows).length + 0.7), type * 1.5];
     const fit = Math.min((this.width - side - 3) / cols, (this.height - head - 3) / rows, type * 7);
     const size = (this.size = fit >= 6 ? Math.floor(fit) : Math.max(fit, 0.01));
@@ -181,7 +181,9 @@ export class Board extends Surface {
       if (parent[node] < 0) continue;
       const [down, across] = [row[parent[node]] - row[node], col[parent[node]] - col[node]];
       const [r, c] = run.cellOf(node);
-      const out = (this.size * 0.5) / (Math.max(Math.abs(down), Math.abs(across)) || 1);
+      const out =
+        (this.size * (down && across ? 0.37 : 0.5)) /
+        (Math.max(Math.abs(down), Math.abs(across)) || 1);
       const unit = (this.size * 0.1) / (Math.hypot(down, across) || 1);
       const [x, y, dx, dy] = [
         this.x(c) + across * out,

@@ -37,7 +37,7 @@ export class Surface {
     this.canvas = make("canvas", { role: "img" });
     this.element = make("div", `ml-surface ml-${name}`, this.canvas);
     this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-    this.width = this.height = 0;
+    this.width = this.height = this.type = 0;
     this.ink = "";
     this.style = getComputedStyle(this.element);
     this.element.ontransitionend = redraw; // the stylesheet fades the ink when the theme changes
@@ -60,6 +60,7 @@ export class Surface {
     this.pen.textAlign = "center";
     this.pen.textBaseline = "middle";
     this.ink = this.style.color;
+    this.type = 0.8 * parseFloat(this.style.fontSize);
     return true;
   }
 

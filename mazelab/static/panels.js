@@ -63,7 +63,12 @@ export class Entries {
     this.upright = upright;
     this.title = make("div", "ml-caption");
     this.items = make("div", "ml-items");
-    const role = panel.kind === "output" ? "output" : run.data.kind ? "waiting" : "visited";
+    const role =
+      panel.kind === "output"
+        ? "output"
+        : run.data.kind && panel.kind !== "list"
+          ? "waiting"
+          : "visited";
     this.element = make(
       "div",
       `ml-entries ml-${upright ? "upright" : "lying"} ml-${role}`,
@@ -97,7 +102,8 @@ export class Entries {
     setText(this.title, `${name}: ${held.length ? commas(held.length) : "empty"}`);
     /** @param {number} entry */
     const textOf = (entry) =>
-      (kind === "call stack" ? label : "") + run.textOf(panel.values[entry]);
+      (kind === "call stack" && this.upright && label.length <= 6 ? label : "") +
+      run.textOf(panel.values[entry]);
     const longest = Math.max(
       6,
       ...[held[0], held[held.length - 1]].map((e) => (e >= 0 ? textOf(e).length : 0)),

@@ -26,7 +26,7 @@ export class Tree extends Surface {
   draw(run, step, states, pointed) {
     if (!this.clear()) return;
     const { nodes, tree, palette, fills, events, deepest } = run.data;
-    const type = Math.max(11, Math.min(20, this.width / 40));
+    const type = this.type;
     const widest = tree.reduce((most, across) => Math.max(most, across), 1) + 1;
     const [left, top] = [type * 3, type * 2.4];
     const [across, down] = [
@@ -84,7 +84,7 @@ export class Tree extends Surface {
         this.paint(palette.current, 3, () => this.circle(x, y, radius + 3));
       const aimed = cell[0] === pointed?.[0] && cell[1] === pointed[1];
       if (aimed) this.paint(this.ink, 2, () => this.circle(x, y, radius + 4));
-      if (aimed || (across > type * 1.9 && down > type * 1.2)) {
+      if (aimed || (across > radius + type * 1.9 && down > type * 1.2)) {
         this.font(this.ink, type);
         const flip = x > this.width - type * 4.5 ? -1 : 1;
         this.pen.fillText(run.nameOf(cell), x + flip * (radius + type * 1.9), y);

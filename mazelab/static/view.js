@@ -144,7 +144,7 @@ export class View {
     if (kind || nested) counts.push([holding, commas(events.size[event])]);
     const searching = step < run.last || failed;
     const moves = searching ? (run.data.nodes.depth[node] ?? 0) : path.length / 2 - 1;
-    if (moves >= 0)
+    if (moves >= 0 && (panels.some((panel) => panel.kind !== "output") || !searching))
       counts.push([
         `move${moves === 1 ? "" : "s"} ${searching ? "from S" : "in the path"}`,
         commas(moves),
