@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -40,6 +41,8 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
 
     as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     folder = folder.resolve()
+    # So that `mazelab` works in Lab's terminals, even if this environment was never activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     sys.argv = ["jupyter-lab"]
     first_page = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"
     LabApp.launch_instance([f"--ServerApp.root_dir={folder}", first_page, *as_root, *options])

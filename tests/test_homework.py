@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import nbformat
@@ -57,6 +58,7 @@ def test_borrowing_our_solver_is_noticed():
 def test_nbgrader_from_assignment_to_grades(tmp_path):
     def nbgrader(*arguments):
         own = {f"JUPYTER_{k}_DIR": str(tmp_path / k) for k in ("CONFIG", "DATA", "RUNTIME")}
+        own["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         command = [sys.executable, "-m", "nbgrader", *arguments]
         done = subprocess.run(
             command, cwd=tmp_path, env=os.environ | own, capture_output=True, timeout=900
