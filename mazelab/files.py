@@ -1,5 +1,6 @@
 """Reading text, and writing files whole or not at all."""
 
+import errno
 import json
 import os
 import shutil
@@ -22,6 +23,8 @@ def replacing(path: FileName) -> Iterator[BinaryIO]:
     target = Path(path).expanduser().resolve()
     draft = target.with_name(f".mazelab-{os.urandom(6).hex()}.part")
     try:
+        if target.exists() and not target.is_file():
+            raise OSError(errno.EINVAL, "This is a folder or a device, not a file")
         with open(draft, "xb") as file:
             yield file
             file.flush()

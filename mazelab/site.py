@@ -4,7 +4,9 @@ import base64
 import html
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 from urllib.parse import quote
 
@@ -19,6 +21,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from .course import student_notebooks
+from .depth import run_deep
 from .files import replacing
 from .maze import MazeError
 from .page import document
@@ -37,16 +40,22 @@ def run_notebook(notebook: Any, path: Path) -> None:
         store_widget_state=False,
         record_timing=False,
         coalesce_streams=True,
-        extra_arguments=["--log-level=ERROR"],
     )
+    options = {"cwd": path.parent, "env": os.environ | {"TQDM_DISABLE": "1"}, "stderr": DEVNULL}
     try:
-        client.execute(cwd=path.parent, env=os.environ | {"TQDM_DISABLE": "1"})
+        # On the main thread, nbclient would take over Ctrl+C and end in a traceback.
+        run_deep(lambda: client.execute(**options), 0, stop=lambda thread: _kill_kernel(client))
     except CellExecutionError as error:
         raise MazeError(f"{path}: a cell raised {error.ename}: {error.evalue}") from None
     except (CellTimeoutError, DeadKernelError):
         raise MazeError(
             f"{path}: a cell took over {SECONDS_A_CELL} s or killed the kernel."
         ) from None
+
+
+def _kill_kernel(client: Any) -> None:
+    with suppress(AttributeError):  # it has not started yet, and will go when this process does
+        client.km.provisioner.process.kill()
 
 
 def export(folder: Path, target: Path) -> list[Path]:

@@ -31,6 +31,8 @@ BARE = """%%html
 <div class="ml-counters ml-bare"><b>0</b><input type="range" data-lm-suppress-shortcuts="true"
     oninput="this.previousSibling.textContent = this.value"></div>"""
 
+STOCK = 'slider = IntSlider(); slider.add_class("ml-bare")'
+
 # From the key's own time stamp until the first frame that shows the change has been painted.
 STOPWATCH = """(output, selector) => {
     const all = () => [...output.querySelectorAll(selector)];
@@ -103,6 +105,7 @@ def browser(seed):
         "for scale: a bare slider that changes one number": (BARE, stepping),
         "`play`, a step": ("play(classic)", stepping),
         "`compare`, a step": ("compare(classic, stack_dfs, bfs)", stepping),
+        "for scale: a stock slider on its own": (STOCK, lambda o: stepping(o, ".widget-readout")),
         "`explore`'s slider, a step": ("explore(classic)", stepping),
         "`play`, any jump, 31×31": (f"play(generate(31, 31, 'loops', {seed}))", jumping),
         "`play`, any jump, 101×101": (f"play(generate(101, 101, 'scattered', {seed}))", jumping),
