@@ -40,19 +40,8 @@ class Canvas(anywidget.AnyWidget):
     step = traitlets.Int().tag(sync=True)
 
 
-def _control(name: str) -> Any:
-    """A property that reads and sets one control's value."""
-
-    def set_value(self: "Explorer", value: Any) -> None:
-        getattr(self, name).value = value
-
-    return property(lambda self: getattr(self, name).value, set_value)
-
-
 class Explorer(widgets.VBox):  # type: ignore[misc]
     """`maze`, `algorithm`, `moves` and `step` can be read and set from Python."""
-
-    step = _control("slider")
 
     def __init__(self, maze: Maze, solver: Solver) -> None:
         self._maze, self._solver, self._past = maze, solver, list[Maze]()
@@ -113,6 +102,14 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     @moves.setter
     def moves(self, moves: int | Moves) -> None:
         self._change(self._maze.replace(moves=moves), self._source.value)
+
+    @property
+    def step(self) -> int:
+        return int(self.slider.value)
+
+    @step.setter
+    def step(self, step: int) -> None:
+        self.slider.value = step
 
     def undo(self) -> None:
         self._go_back()

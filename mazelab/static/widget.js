@@ -115,8 +115,8 @@ export default {
     const hint = "Click or drag to draw. Drag S and G. Keys: arrows, Space, S, G, Z to undo.";
     const bar = make("div", "ml-bar", make("div", "ml-caption ml-hint", hint), legend(view.run));
     el.append(make("div", "mazelab ml-with-code ml-editor", bar, view.element));
-    const draw = () =>
-      view.show(show.stops[0][Math.min(model.get("step"), show.stops[0].length - 1)]);
+    const wanted = () => show.stops[0][Math.min(model.get("step"), show.stops[0].length - 1)];
+    const draw = () => view.show(wanted());
     const reload = async () => {
       const packed = (loaded = model.get("packed"));
       const fresh = await unpack(packed);
@@ -125,7 +125,7 @@ export default {
       view.load(new Run(show.runs[0]));
       const { board, run } = view;
       if (!board.cursor || run.indexOf(...board.cursor) < 0) board.cursor = run.data.start;
-      draw();
+      view.step = wanted();
       view.refit();
     };
     const handlers = {
