@@ -37,7 +37,7 @@ class Canvas(anywidget.AnyWidget):
     _esm = page.script("widget")
     _css = page.static("player.css")
     packed = traitlets.Bytes().tag(sync=True)
-    step = traitlets.Int().tag(sync=True)
+    controls = traitlets.Tuple().tag(sync=True)  # the ids of the slider and of Play
 
 
 class Explorer(widgets.VBox):  # type: ignore[misc]
@@ -47,9 +47,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._maze, self._solver, self._past = maze, solver, list[Maze]()
         self._solvers = SOLVERS | {"all_paths": every_path}
         self._updating = False
-        self.canvas = Canvas()
         self.play = widgets.Play(interval=300)
         self.slider = widgets.IntSlider(description="step", layout={"flex": "1 1 auto"})
+        self.canvas = Canvas(controls=(self.slider.model_id, self.play.model_id))
         self._algorithm = _choice("algorithm", [])
         self._directions = _choice("directions", [], "10em")
         self._order = _choice("order", [], "23em")
@@ -67,11 +67,6 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         super().__init__([first, second, self.canvas, last])
         self.add_class("mazelab-panel")
 
-        # Linked in the browser, so that stepping never waits for the kernel.
-        self._links = [
-            widgets.jslink((self.play, "value"), (self.slider, "value")),
-            widgets.jsdlink((self.slider, "value"), (self.canvas, "step")),
-        ]
         self.canvas.on_msg(self._on_edits)
         self._undo.on_click(lambda _: self.undo())
         for control in (self._algorithm, self._directions, self._order, *second.children[:4]):
@@ -144,11 +139,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self._undo.disabled = not self._past
         finally:
             self._updating = False
-        self.slider.max = self.play.max = len(stops) - 1
-        with self.canvas.hold_sync():
-            self.canvas.packed = pack([self.trace], stops=[stops])
-            self.step = self.canvas.step = len(stops) - 1 if step is None else step
-        self.play.value = self.step
+        self.slider.max = len(stops) - 1
+        self.step = self.slider.max if step is None else step
+        self.canvas.packed = pack([self.trace], stops=[stops])
 
     def _on_control(self, change: Any) -> None:
         if self._updating:
@@ -184,7 +177,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def close(self) -> None:
         """Let go of every widget in the panel. Its `maze` can still be read."""
-        for part in [*getattr(self, "_links", []), *_parts(self)]:
+        for part in list(_parts(self)):
             widgets.Widget.close(part)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
@@ -234,12 +227,9 @@ def _edited(maze: Maze, what: str, cell: Any) -> Maze:
 
 
 def _parts(widget: Any) -> Iterator[Any]:
-    for part in (
-        *getattr(widget, "children", ()),
-        *map(widget._trait_values.get, ("layout", "style")),
-    ):
-        if isinstance(part, widgets.Widget):
-            yield from _parts(part)
+    for child in getattr(widget, "children", ()):
+        yield from _parts(child)
+    yield from (getattr(widget, name) for name in ("layout", "style") if widget.has_trait(name))
     yield widget
 
 

@@ -8,7 +8,7 @@ import zlib
 from functools import cache
 from importlib.resources import files
 
-RENDERER = "dom", "unpack", "run", "board", "tree", "panels", "view"
+RENDERER = "dom", "unpack", "run", "surface", "floor", "board", "tree", "panels", "view"
 
 
 @cache

@@ -13,14 +13,8 @@ PALETTE = {
     "dead_end_mark": "#6b7180",
     "path_mark": "#00805d",
     "current": "#d55e00",
+    "seam": "#8a93a655",
     "ink": "#1c2333",
 }
-FILLS = (
-    "open",
-    "wall",
-    "waiting",
-    "visited",
-    "dead_end",
-    "path",
-    "ring",
-)  # a cell's state indexes this
+# A cell's state is an index into this.
+FILLS = "open", "wall", "waiting", "visited", "dead_end", "path", "ring"

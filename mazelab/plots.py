@@ -95,7 +95,7 @@ def draw_maze(
     if cells.size <= MAX_DETAILED_CELLS:
         seams = [[(x, top), (x, bottom)] for x in np.arange(left, right)]
         seams += [[(left, y), (right, y)] for y in np.arange(top, bottom)]
-        ax.add_collection(LineCollection(seams, colors="#8a93a655", linewidths=0.6))
+        ax.add_collection(LineCollection(seams, colors=PALETTE["seam"], linewidths=0.6))
     if path:
         draw_line(ax, path, "path_mark", max(size * 0.16, max(rows, cols) * size / 500))
     badge = max(size * 0.6, max(rows, cols) * size / 45)

@@ -55,7 +55,8 @@ STOPWATCH = """(output, selector) => {
                 channel.port2.postMessage(0);
             });
         });
-        observer.observe(output, {subtree: true, childList: true, attributes: true});
+        const changes = {childList: true, attributes: true, characterData: true};
+        observer.observe(output, {subtree: true, ...changes});
     });
 }"""
 
@@ -85,7 +86,7 @@ def browser(seed):
         return laps
 
     def drawing(output):
-        output.locator(".ml-board canvas").focus()
+        output.locator(".ml-marks").focus()
         page.keyboard.press("ArrowRight")
         return [lap(output, ".ml-code", "Space") for _ in range(30)]
 
@@ -133,7 +134,7 @@ def browser(seed):
             notebook = lab.new(page, SET_UP, code)
             notebook.run(0)
             output = notebook.run(1)
-            output.locator(".ml-board canvas, .widget-output img, .ml-bare").first.wait_for(
+            output.locator(".ml-marks, .widget-output img, .ml-bare").first.wait_for(
                 timeout=120_000
             )
             output.scroll_into_view_if_needed()

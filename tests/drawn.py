@@ -1,41 +1,27 @@
 """Read back what a player has drawn, to hold it against the recording."""
 
+import io
 import linecache
 
 import numpy as np
+from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 from mazelab.palette import FILLS, PALETTE
 
-# The frame round the maze is the only thing drawn in the ring's colour, so it gives the extent.
-EXTENT = """(canvas, colour) => {
-    const {width, height} = canvas;
-    const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 0, width, height).data.buffer);
-    const edge = Number("0xff" + colour.match(/\\w\\w/g).reverse().join(""));
-    const [first, last] = [pixels.indexOf(edge), pixels.lastIndexOf(edge)];
-    return [first % width + 1, Math.floor(first / width) + 1, last % width];
-}"""
-COLOURS = """(canvas, points) => points.map(([x, y]) => "#" +
-    [...canvas.getContext("2d").getImageData(x, y, 1, 1).data].slice(0, 3)
-        .map((n) => n.toString(16).padStart(2, "0")).join(""))"""
+# Lines, marks and letters cover parts of a cell, so its fill need show at only one of these.
+POINTS = (0.17, 0.3), (0.3, 0.83), (0.83, 0.7), (0.7, 0.17), (0.19, 0.19), (0.78, 0.5)
 
 
-def spot(view, trace, cell, down=0.5, across=0.5):
-    """Where a cell is on the canvas."""
-    return spots(view, trace, [cell], down, across)[0]
-
-
-def spots(view, trace, cells, down, across):
-    left, top, right = board(view).evaluate(EXTENT, PALETTE["ring"])
-    size = (right - left) / (trace.maze.grid.shape[1] + 2 * trace.ring)
-    return [
-        {"x": left + (c + trace.ring + across) * size, "y": top + (r + trace.ring + down) * size}
-        for r, c in cells
-    ]
+def spot(view, trace, cell):
+    """Where the middle of a cell is on the board."""
+    tiles, whole = view.locator(".ml-tiles").bounding_box(), board(view).bounding_box()
+    size = tiles["width"] / trace.maze.grid.shape[1]
+    return {k: tiles[k] - whole[k] + (at + 0.5) * size for k, at in zip("yx", cell, strict=True)}
 
 
 def board(view):
-    return view.locator(".ml-board canvas")
+    return view.locator(".ml-marks")
 
 
 def assert_shows(view, trace, step, code=True):
@@ -48,14 +34,11 @@ def assert_shows(view, trace, step, code=True):
     states = trace.states_at(step)
     for cell in (trace.path or []) if step == trace.last else []:
         states[cell] = FILLS.index("path")
-    cells = list(np.ndindex(states.shape))
-    # Lines, marks and letters cover parts of a cell, so its fill need show at only some points.
-    seen = [
-        board(view).evaluate(COLOURS, [[*p.values()] for p in spots(view, trace, cells, *at)])
-        for at in [(0.17, 0.3), (0.3, 0.83), (0.83, 0.7), (0.7, 0.17), (0.19, 0.19), (0.78, 0.5)]
-    ]
-    for cell, colours in zip(cells, zip(*seen, strict=True), strict=True):
-        assert PALETTE[FILLS[states[cell]]] in colours, (step, cell, colours)
+    screen = Image.open(io.BytesIO(view.locator(".ml-tiles").screenshot())).convert("RGB")
+    size = screen.width / states.shape[1]
+    for (row, col), state in np.ndenumerate(states):
+        seen = [screen.getpixel(((col + x) * size, (row + y) * size)) for y, x in POINTS]
+        assert ImageColor.getrgb(PALETTE[FILLS[state]]) in seen, (step, row, col, seen)
 
     if code:
         function, number = trace.places[trace.lines[step]]

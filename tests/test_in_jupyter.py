@@ -74,10 +74,32 @@ def test_explore_is_driven_from_both_sides(lab, page, app):
     expect(panel.locator(".ml-sentence")).to_contain_text("no path with 4 directions")
     panel.get_by_label("algorithm").select_option(label="backtrack")
     expect(panel.locator(".ml-code")).to_contain_text("def backtrack")
+
+
+def test_play_carries_on_from_the_slider_and_stops_at_the_end(lab, page):
+    notebook = lab.new(page, SET_UP + "panel = explore(gallery['lecture']); panel")
+    panel = notebook.run(0)
+    expect(panel.locator(".ml-sentence")).to_contain_text("Ready")
+    last = int(notebook.ask("setattr(panel, 'algorithm', 'backtrack') or panel.step"))
+    notebook.ask(f"setattr(panel, 'step', {last - 3})")
+    expect(panel.locator(".widget-readout").last).to_have_text(str(last - 3))
     panel.locator(".widget-play button").first.click()
-    expect(panel.locator(".ml-sentence")).to_contain_text("no path")
+    expect(panel.locator(".ml-sentence")).to_contain_text("Returned a path", timeout=5000)
+    eventually(notebook, "panel.step", str(last))
+
+
+def test_picking_and_generating_mazes(lab, page):
+    notebook = lab.new(page, SET_UP + "panel = explore(); panel")
+    panel = notebook.run(0)
+    panel.get_by_label("maze", exact=True).select_option(label="squeeze")
+    trace = record(gallery["squeeze"], "bfs")
+    assert_shows(panel, trace, trace.last)
     panel.get_by_label("maze", exact=True).select_option(label="new: loops")
-    eventually(notebook, "panel.maze == generate(15, 15, 'loops')", "True")
+    eventually(notebook, "panel.maze == generate(15, 15, 'loops', moves=8)", "True")
+    for dial in (0, 1):
+        panel.locator(".noUi-handle").nth(dial).focus()
+        page.keyboard.press("ArrowRight")
+    eventually(notebook, "panel.maze == generate(16, 16, 'loops', density=0.9, moves=8)", "True")
 
 
 def eventually(notebook, expression, expected):
@@ -102,6 +124,11 @@ def test_drawing_by_mouse_touch_and_keyboard_with_undo(lab, page):
         }
         board(panel).drag_to(board(panel), **positions)
 
+    drag((0, 1), (0, 0))  # a wall cannot cover the start, even for a moment
+    drawn = record(mazelab.Maze(["01000", *["00000"] * 3]), "bfs")
+    assert_shows(panel, drawn, drawn.last)
+    page.keyboard.press("z")
+    assert_shows(panel, trace, trace.last)
     drag((0, 2), (3, 2))
     expect(panel.locator(".ml-sentence")).to_have_text("Returned no path.")
     board(panel).tap(position=spot(panel, trace, (1, 2)))

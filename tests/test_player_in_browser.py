@@ -34,7 +34,7 @@ def opened(offline, tmp_path):
     def open_player(player):
         player.save(tmp_path / "run.html")
         offline.goto((tmp_path / "run.html").as_uri())
-        offline.wait_for_function("document.querySelector('.ml-board canvas')?.height > 150")
+        offline.wait_for_function("document.querySelector('.ml-marks')?.height > 150")
         return offline
 
     return open_player

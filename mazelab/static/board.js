@@ -1,4 +1,6 @@
-import { Surface, make } from "./dom.js";
+import { make } from "./dom.js";
+import { Floor } from "./floor.js";
+import { Surface } from "./surface.js";
 /** @typedef {import("./unpack.js").Cell} Cell */
 /** @typedef {import("./run.js").Run} Run */
 
@@ -6,39 +8,38 @@ const MAX_DETAILED_CELLS = 1700;
 const MAX_LABELLED_CELLS = 700;
 const MAX_STROKED_CELLS = 1500;
 
-/** The maze. Every state has a shape as well as a colour. */
+/** The maze, and the marks on it. Every state has a shape as well as a colour. */
 export class Board extends Surface {
-  /** @param {() => void} redraw */
-  constructor(redraw) {
-    super("board", redraw);
-    this.size = this.left = this.top = 0;
+  constructor() {
+    super({ class: "ml-marks", role: "img", "data-lm-suppress-shortcuts": "true" });
+    this.floor = new Floor();
     this.voice = make("span", { class: "ml-unseen", role: "status" });
-    this.element.append(this.voice);
-    this.canvas.setAttribute("data-lm-suppress-shortcuts", "true");
-    this.tiles = document.createElement("canvas");
+    const layers = [this.floor.tiles, this.floor.canvas, this.canvas];
+    this.element = make("div", "ml-surface ml-board", ...layers, this.voice);
     /** @type {Cell | null} the cell that is pointed at, here or in the tree */
     this.pointed = null;
     /** @type {Cell | null} the keyboard's cell, when cells can be picked */
     this.cursor = null;
-    /** @type {{run: Run, image: ImageData, colours: Uint32Array} | null} */
-    this.buffer = null;
+  }
+
+  get size() {
+    return this.floor.size;
   }
 
   /** @param {number} col */
   x(col) {
-    return this.left + (col + 0.5) * this.size;
+    return this.floor.left + (col + 0.5) * this.size;
   }
 
   /** @param {number} row */
   y(row) {
-    return this.top + (row + 0.5) * this.size;
+    return this.floor.top + (row + 0.5) * this.size;
   }
 
   /** @param {MouseEvent} event @returns {Cell} */
-  cellAt(event) {
-    const { left, top } = this.canvas.getBoundingClientRect();
-    const [x, y] = [event.clientX - left - this.left, event.clientY - top - this.top];
-    return [Math.floor(y / this.size), Math.floor(x / this.size)];
+  cellAt({ clientX, clientY }) {
+    const { left, top } = this.floor.tiles.getBoundingClientRect();
+    return [Math.floor((clientY - top) / this.size), Math.floor((clientX - left) / this.size)];
   }
 
   /** Let cells be picked by keyboard, starting from this one; or stop. @param {Cell | null} cursor */
@@ -74,9 +75,8 @@ export class Board extends Surface {
     const node = ended ? -1 : data.events.node[run.eventAt(step)];
     const line = ended ? data.path : run.routeTo(node);
     const colour = ended ? palette.path_mark : palette.visited_mark;
-    this.place(run);
     const stroked = this.size >= 3 && line.length <= 2 * MAX_STROKED_CELLS;
-    this.drawTiles(run, states, ended || !stroked ? line : [], stroked ? palette.path : colour);
+    this.floor.draw(run, states, ended || !stroked ? line : [], stroked ? palette.path : colour);
     const detailed = states.length <= MAX_DETAILED_CELLS && this.size >= 9;
     const labelled =
       data.kind === "queue" && states.length <= MAX_LABELLED_CELLS && this.size >= 17;
@@ -86,12 +86,10 @@ export class Board extends Surface {
     if (stroked) this.drawLine(line, colour, this.size * (ended ? 0.17 : labelled ? 0.06 : 0.11));
     if (labelled) this.drawDistances(run, step, states, line);
     if (String(data.start) === String(data.goal)) this.drawBadge(run, data.start, "SG");
-    else
-      for (const [cell, letter] of /** @type {const} */ ([
-        [data.start, "S"],
-        [data.goal, "G"],
-      ]))
-        this.drawBadge(run, cell, letter);
+    else {
+      this.drawBadge(run, data.start, "S");
+      this.drawBadge(run, data.goal, "G");
+    }
     if (node >= 0) this.frame(run.cellOf(node), palette.current, 0.11);
     if (this.pointed) this.frame(this.pointed, palette.ink, 0.06);
     if (this.cursor && document.activeElement === this.canvas) {
@@ -100,62 +98,10 @@ export class Board extends Surface {
     }
   }
 
-  /** Fit the maze and its ring in the canvas, and number the rows and columns. @param {Run} run */
-  place(run) {
-    const { pen } = this;
-    const { ring, palette } = run.data;
-    const [rows, cols] = [run.rows + 2 * ring, run.cols + 2 * ring];
-    const type = this.type;
-    const [side, head] = [type * (0.62 * String(rows).length + 0.7), type * 1.5];
-    const fit = Math.min((this.width - side - 3) / cols, (this.height - head - 3) / rows, type * 7);
-    const size = (this.size = fit >= 6 ? Math.floor(fit) : Math.max(fit, 0.01));
-    const left = Math.round((this.width + side - cols * size) / 2 - 1);
-    const top = Math.round((this.height + head - rows * size) / 2 - 1);
-    [this.left, this.top] = [left + ring * size, top + ring * size];
-    pen.fillStyle = palette.ring;
-    pen.fillRect(left - 1, top - 1, cols * size + 2, rows * size + 2);
-    const room = type * (0.62 * String(Math.max(rows, cols)).length + 0.3);
-    const gap = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((n) => n * size >= room) ?? 1000;
-    this.font(this.ink, type);
-    for (let n = 0; n < cols; n += gap) pen.fillText(String(n), this.x(n - ring), top - head / 2);
-    for (let n = 0; n < rows; n += gap) pen.fillText(String(n), left - side / 2, this.y(n - ring));
-  }
-
-  /**
-   * One pixel for each cell, scaled up: far quicker than a rectangle for each.
-   * @param {Run} run @param {Uint8Array} states @param {ArrayLike<number>} line @param {string} colour
-   */
-  drawTiles(run, states, line, colour) {
-    const { palette, fills } = run.data;
-    /** @param {string} hex */
-    const pixel = (hex) =>
-      [5, 3, 1].reduce((sum, at) => sum * 256 + parseInt(hex.slice(at, at + 2), 16), 255);
-    if (this.buffer?.run !== run) {
-      [this.tiles.width, this.tiles.height] = [run.cols, run.rows];
-      const colours = Uint32Array.from(fills, (name) => pixel(palette[name]));
-      this.buffer = { run, colours, image: new ImageData(run.cols, run.rows) };
-    }
-    const { image, colours } = this.buffer;
-    const pixels = new Uint32Array(image.data.buffer);
-    for (let i = 0; i < states.length; i++) pixels[i] = colours[states[i]];
-    for (let i = 0, length = line.length / 2, lit = pixel(colour); i < length; i++) {
-      const index = run.indexOf(line[i], line[length + i]);
-      if (index >= 0 && !run.walls[index]) pixels[index] = lit;
-    }
-    this.tiles.getContext("2d")?.putImageData(image, 0, 0);
-    this.pen.imageSmoothingEnabled = this.size * devicePixelRatio < 1;
-    this.pen.drawImage(this.tiles, this.left, this.top, run.cols * this.size, run.rows * this.size);
-  }
-
   /** @param {Run} run @param {Uint8Array} states @param {boolean} labelled */
   drawShapes(run, states, labelled) {
-    const { size, pen } = this;
-    const { palette, fills, ring } = run.data;
-    const [left, top] = [this.left - ring * size, this.top - ring * size];
-    const [rows, cols] = [run.rows + 2 * ring, run.cols + 2 * ring];
-    pen.fillStyle = "#8a93a655";
-    for (let n = 1; n < cols; n++) pen.fillRect(left + n * size, top, 1, rows * size);
-    for (let n = 1; n < rows; n++) pen.fillRect(left, top + n * size, cols * size, 1);
+    const { size } = this;
+    const { palette, fills } = run.data;
     /** @param {string} name @param {number} width @param {(x: number, y: number) => void} shape */
     const each = (name, width, shape) => {
       const wanted = fills.indexOf(name);

@@ -1,4 +1,4 @@
-import { commas, make, setText } from "./dom.js";
+import { commas, make, setSpans, setText } from "./dom.js";
 import { countUpTo } from "./run.js";
 /** @typedef {import("./unpack.js").Panel} Panel */
 /** @typedef {import("./run.js").Run} Run */
@@ -111,21 +111,18 @@ export class Entries {
     const room = this.upright ? this.ems / 1.9 - 1 : (this.ems - 7) / (0.62 * longest + 1.2);
     const slots = Math.max(3, Math.floor(room)) * (kind === "priority queue" ? 2 : 1);
     const head = kind.endsWith("queue") ? slots - 2 : 1;
-    /** @param {number} entry */
-    const chip = (entry) =>
-      make("span", `ml-entry ${panel.born[entry] === step ? "ml-new" : ""}`, textOf(entry));
-    const chips =
-      held.length <= slots
-        ? held.map(chip)
-        : [
-            ...held.slice(0, head).map(chip),
-            make("span", "ml-end", `+${commas(held.length - slots + 1)}`),
-            ...held.slice(head + 1 - slots).map(chip),
-          ];
-    if (held.length && kind.endsWith("stack")) chips.push(make("span", "ml-end", "top"));
-    if (held.length && kind.endsWith("queue")) chips.unshift(make("span", "ml-end", "front"));
-    if (held.length && kind === "queue") chips.push(make("span", "ml-end", "back"));
-    items.replaceChildren(...chips);
+    /** @param {number} entry @returns {[string, string]} */
+    const chip = (entry) => [
+      `ml-entry ${panel.born[entry] === step ? "ml-new" : ""}`,
+      textOf(entry),
+    ];
+    const left = held.length > slots ? held.splice(head, held.length - slots + 1) : [];
+    const chips = held.map(chip);
+    if (left.length) chips.splice(head, 0, ["ml-end", `+${commas(left.length)}`]);
+    if (held.length && kind.endsWith("stack")) chips.push(["ml-end", "top"]);
+    if (held.length && kind.endsWith("queue")) chips.unshift(["ml-end", "front"]);
+    if (held.length && kind === "queue") chips.push(["ml-end", "back"]);
+    setSpans(items, chips);
   }
 }
 

@@ -1,4 +1,4 @@
-import { button, commas, make } from "./dom.js";
+import { button, commas, make, setText } from "./dom.js";
 import { Quiz } from "./predict.js";
 import { Run, countUpTo } from "./run.js";
 import { fromBase64, unpack } from "./unpack.js";
@@ -107,8 +107,7 @@ export class Player {
           button("", () => this.stepTo(Infinity)),
           "Last",
         ),
-        this.slider,
-        this.place,
+        make("div", "ml-track", make("div", "", this.slider, this.place)),
         several ? difference : this.unit,
         this.speed,
       ),
@@ -155,17 +154,17 @@ export class Player {
     const position = Math.max(0, Math.min(wanted, last));
     this.views.forEach((view, i) => {
       const stops = this.stops[i];
-      view.draw(
+      view.write(
         this.unit.value === "line" ? position : stops[Math.min(position, stops.length - 1)],
       );
     });
-    for (const view of this.views) view.write();
     if (this.slider.max !== String(last)) {
       this.slider.max = String(last);
       this.place.style.width = `${2 * commas(last).length + 2.5}ch`;
     }
     this.slider.value = String(position);
-    this.place.textContent = `${commas(position)} / ${commas(last)}`;
+    setText(this.place, `${commas(position)} / ${commas(last)}`);
+    for (const view of this.views) view.draw();
   }
 
   /** A move made by hand, which also pauses. @param {number} position */

@@ -101,7 +101,7 @@ export class Run {
       for (let i = countUpTo(steps, step) - 1; i >= 0 && steps[i] >= frames[step]; i--) {
         if (frames[steps[i]] !== frames[step]) continue;
         const text = this.textOf(values[i]);
-        return text ? [{ name, text, changed: steps[i] === step }] : [];
+        return text ? [{ text: `${name} = ${text}`, changed: steps[i] === step }] : [];
       }
       return [];
     });

@@ -1,13 +1,13 @@
-import { Surface } from "./dom.js";
+import { make } from "./dom.js";
+import { Surface } from "./surface.js";
 /** @typedef {import("./unpack.js").Cell} Cell */
 /** @typedef {import("./run.js").Run} Run */
 
 /** The search tree, with the start at the top. Each node keeps its place as the tree grows. */
 export class Tree extends Surface {
-  /** @param {() => void} redraw */
-  constructor(redraw) {
-    super("tree", redraw);
-    this.canvas.setAttribute("aria-label", "The search tree");
+  constructor() {
+    super({ role: "img", "aria-label": "The search tree" });
+    this.element = make("div", "ml-surface ml-tree", this.canvas);
     /** @type {Map<number, [number, number]>} where each node now drawn is */
     this.spots = new Map();
   }

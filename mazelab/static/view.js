@@ -1,5 +1,5 @@
 import { Board } from "./board.js";
-import { commas, make, setText } from "./dom.js";
+import { commas, make, setSpans, setText } from "./dom.js";
 import { Code, Entries, Finds } from "./panels.js";
 import { Tree } from "./tree.js";
 /** @typedef {import("./unpack.js").Cell} Cell */
@@ -13,14 +13,16 @@ export class View {
     this.step = 0;
     this.letters = 0; // that fit on one line of the sentence
     this.run = run;
-    this.board = new Board(() => this.refit());
-    this.tree = new Tree(() => this.refit());
+    this.board = new Board();
+    this.tree = new Tree();
+    this.observer = new ResizeObserver(() => this.refit());
+    this.board.element.ontransitionend = () => this.refit(); // its ink fades to a new theme's
     this.code = new Code(run);
     /** @type {(Entries | Finds)[]} */
     this.panels = [];
     this.variables = make("div", "ml-variables");
     this.sentence = make("div", { class: "ml-sentence", role: "status" });
-    this.counters = make("div", "ml-counters");
+    this.counts = [1, 2, 3].map(() => make("span", "", make("b"), make("span")));
     this.side = make("div", "ml-side");
     this.name = make("div", "ml-heading");
     const stage = make("div", "ml-stage", this.board.element, this.side);
@@ -30,7 +32,7 @@ export class View {
       ...(compact ? [this.name] : []),
       stage,
       this.sentence,
-      this.counters,
+      make("div", "ml-counters", ...this.counts),
     );
     this.load(run);
 
@@ -78,10 +80,8 @@ export class View {
 
   /** Follow the page's layout, or stop and let go of it. @param {boolean} attached */
   attach(attached) {
-    for (const { observer, element } of [this.board, this.tree]) {
-      if (attached) observer.observe(element);
-      else observer.disconnect();
-    }
+    if (!attached) return this.observer.disconnect();
+    for (const { element } of [this.board, this.tree]) this.observer.observe(element);
   }
 
   /** @param {Cell | null} cell */
@@ -94,6 +94,9 @@ export class View {
 
   /** Sizes are read here and not at each step, where reading one would force a layout. */
   refit() {
+    const { board, tree } = this;
+    for (const surface of [board, tree]) surface.fit(surface.element);
+    board.floor.lay(board.element, this.run);
     this.letters =
       this.sentence.clientWidth / (0.62 * parseFloat(getComputedStyle(this.sentence).fontSize));
     for (const panel of [this.code, ...this.panels]) if ("measure" in panel) panel.measure();
@@ -101,34 +104,32 @@ export class View {
   }
 
   show(step = this.step) {
-    this.draw(step);
-    this.write();
+    this.write(step);
+    this.draw();
   }
 
-  /** The canvases. Drawing after a change to the page would force a layout. @param {number} step */
-  draw(step) {
-    const { run } = this;
-    this.step = step;
+  /** The canvases. Text on one forces a layout, so they come after every change to the page. */
+  draw() {
+    const { run, step } = this;
     const states = run.statesAt(step);
     this.board.draw(run, step, states);
     this.tree.draw(run, step, states, this.board.pointed);
   }
 
-  write() {
-    const { run, step } = this;
+  /** @param {number} step */
+  write(step) {
+    const { run } = this;
+    this.step = step;
     const { events, kind, path, panels, failed } = run.data;
     this.code.show(step);
     for (const panel of this.panels) panel.show(step);
 
     const variables = run.variablesAt(step);
-    this.variables.replaceChildren(
-      ...variables.map(({ name, text, changed }) =>
-        make("span", changed ? "ml-new" : "", `${name} = ${text}`),
-      ),
+    setSpans(
+      this.variables,
+      variables.map(({ text, changed }) => [changed ? "ml-new" : "", text]),
     );
-    const changes = variables
-      .filter(({ changed }) => changed)
-      .map(({ name, text }) => `${name} = ${text}`);
+    const changes = variables.filter(({ changed }) => changed).map(({ text }) => text);
     const line = `Line ${run.data.code[run.data.lines[step]][0]}${changes.length ? `: ${changes.join(", ")}` : ""}.`;
     const sentence = run.sentenceAt(step) || line;
     setText(this.sentence, sentence);
@@ -149,9 +150,10 @@ export class View {
         `move${moves === 1 ? "" : "s"} ${searching ? "from S" : "in the path"}`,
         commas(moves),
       ]);
-    this.counters.replaceChildren(
-      ...counts.map(([name, value]) => make("span", "", make("b", "", value), ` ${name}`)),
-    );
+    this.counts.forEach(({ children: [number, words] }, i) => {
+      setText(number, counts[i]?.[1] ?? "");
+      setText(words, counts[i] ? ` ${counts[i][0]}` : "");
+    });
     const here = node < 0 ? "" : `, now at ${run.nameOf(run.cellOf(node))}`;
     this.board.canvas.setAttribute(
       "aria-label",

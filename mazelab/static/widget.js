@@ -7,9 +7,12 @@ import { View, legend } from "./view.js";
  * @typedef {{what: "wall" | "open" | "start" | "goal" | "undo", cell: Cell, begins: boolean}} Edit
  * @typedef {object} Model the part of anywidget's model that is used here
  * @property {(name: string) => any} get
- * @property {(event: string, handler: (message: any) => void) => void} on
- * @property {(event: string, handler: (message: any) => void) => void} off
+ * @property {(values: object) => void} set
+ * @property {() => void} save_changes
+ * @property {(events: string, handler: () => void) => void} on
+ * @property {(events: string, handler: () => void) => void} off
  * @property {(message: Edit[]) => void} send
+ * @property {{get_model: (id: string) => Promise<Model>}} widget_manager
  */
 
 /** Turns clicks, drags, touches and keys on the board into edits. Python applies them. */
@@ -89,13 +92,20 @@ class Editor {
 
   /** @param {Edit} edit */
   edit(edit) {
-    const { run } = this.view;
-    if (edit.what === "wall" || edit.what === "open") {
-      run.walls[run.indexOf(...edit.cell)] = Number(edit.what === "wall"); // shown before Python answers
-      this.view.show();
-    }
     this.unsent.push(edit);
+    this.foreshow();
     if (!this.waiting) this.send();
+    this.view.draw();
+  }
+
+  /** Put the walls in before Python answers. It will allow none on S or G. */
+  foreshow() {
+    const { run } = this.view;
+    const ends = [run.data.start, run.data.goal].map(String);
+    for (const { what, cell } of this.unsent) {
+      if (what === "open" || (what === "wall" && !ends.includes(String(cell))))
+        run.walls[run.indexOf(...cell)] = Number(what === "wall");
+    }
   }
 
   /** One message at a time, so that a slow solver never builds up a backlog. */
@@ -108,6 +118,12 @@ class Editor {
 export default {
   /** @param {{model: Model, el: HTMLElement}} context */
   async render({ model, el }) {
+    // jslink would tell the kernel of each step three times over, so the links are made here.
+    const [slider, play] = await Promise.all(
+      /** @type {string[]} */ (model.get("controls")).map((id) =>
+        model.widget_manager.get_model(id),
+      ),
+    );
     let loaded = model.get("packed");
     let show = await unpack(loaded);
     const view = new View(new Run(show.runs[0]), false);
@@ -115,25 +131,37 @@ export default {
     const hint = "Click or drag to draw. Drag S and G. Keys: arrows, Space, S, G, Z to undo.";
     const bar = make("div", "ml-bar", make("div", "ml-caption ml-hint", hint), legend(view.run));
     el.append(make("div", "mazelab ml-with-code ml-editor", bar, view.element));
-    const wanted = () => show.stops[0][Math.min(model.get("step"), show.stops[0].length - 1)];
-    const draw = () => view.show(wanted());
+
+    const followSlider = () => {
+      const [value, max, [stops]] = [slider.get("value"), slider.get("max"), show.stops];
+      play.set({ value, max });
+      if (max === stops.length - 1) view.show(stops[value]); // or else a new run is on its way
+    };
+    const followPlay = () => {
+      if (slider.get("value") === play.get("value")) return;
+      slider.set({ value: play.get("value") });
+      slider.save_changes();
+    };
     const reload = async () => {
       const packed = (loaded = model.get("packed"));
       const fresh = await unpack(packed);
       if (packed !== loaded) return;
       show = fresh;
       view.load(new Run(show.runs[0]));
+      editor.foreshow();
       const { board, run } = view;
       if (!board.cursor || run.indexOf(...board.cursor) < 0) board.cursor = run.data.start;
-      view.step = wanted();
+      view.step = show.stops[0][slider.get("value")] ?? run.last;
       view.refit();
     };
-    const handlers = {
-      "change:step": draw,
-      "change:packed": reload,
-      "msg:custom": () => editor.send(),
-    };
-    for (const [event, handler] of Object.entries(handlers)) model.on(event, handler);
+    /** @type {[Model, string, () => void][]} */
+    const handlers = [
+      [slider, "change", () => queueMicrotask(followSlider)], // after it has drawn itself
+      [play, "change:value", followPlay],
+      [model, "change:packed", reload],
+      [model, "msg:custom", () => editor.send()],
+    ];
+    for (const [source, event, handler] of handlers) source.on(event, handler);
     /** Jupyter would take the arrow keys from the panel's stock sliders. @param {Event} event */
     const keepKeys = ({ target }) => {
       if (target instanceof Element && target.closest(".mazelab-panel"))
@@ -141,12 +169,12 @@ export default {
     };
     document.addEventListener("focusin", keepKeys);
     view.attach(true);
-    if (loaded === model.get("packed")) draw();
-    else await reload();
+    followSlider();
+    if (loaded !== model.get("packed")) await reload();
     return () => {
       view.attach(false);
       document.removeEventListener("focusin", keepKeys);
-      for (const [event, handler] of Object.entries(handlers)) model.off(event, handler);
+      for (const [source, event, handler] of handlers) source.off(event, handler);
     };
   },
 };
