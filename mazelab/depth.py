@@ -4,7 +4,6 @@ import ctypes
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -14,16 +13,6 @@ T = TypeVar("T")
 STACK_PER_CALL = 1024
 MAX_CALLS = 250_000 if sys.platform == "win32" else 2**20 + 2**16  # Windows: 256 MB a thread
 SPARE_CALLS = 1000
-
-
-@contextmanager
-def recursion_limit(calls: int) -> Iterator[None]:
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(calls)
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(before)
 
 
 def interrupt(thread: threading.Thread) -> None:
@@ -39,7 +28,7 @@ def run_deep(
     stop: Callable[[threading.Thread], None] = interrupt,
 ) -> Any:
     """Run `work` on a thread that has room for so many nested calls, and wait for it."""
-    calls = max(min(calls, MAX_CALLS) + SPARE_CALLS, sys.getrecursionlimit())
+    usual_limit, calls = sys.getrecursionlimit(), min(calls, MAX_CALLS) + SPARE_CALLS
     results: list[Any] = [None]
     errors: list[BaseException] = []
     done = threading.Event()
@@ -52,19 +41,20 @@ def run_deep(
         done.set()
 
     thread = threading.Thread(target=attempt, daemon=True)
-    with recursion_limit(calls):
-        pages = min(calls, MAX_CALLS + SPARE_CALLS) * STACK_PER_CALL // 2**16 + 64
-        usual_size = threading.stack_size(pages * 2**16)
-        try:
-            thread.start()
-            while not done.wait(0.02) and keep_waiting(thread):
-                pass
-        except KeyboardInterrupt:
-            stop(thread)
-            done.wait(2)
-            raise
-        finally:
-            threading.stack_size(usual_size)
+    pages = min(max(calls, usual_limit), MAX_CALLS + SPARE_CALLS) * STACK_PER_CALL // 2**16 + 64
+    usual_size = threading.stack_size(pages * 2**16)
+    try:
+        sys.setrecursionlimit(max(calls, usual_limit))
+        thread.start()
+        while not done.wait(0.02) and keep_waiting(thread):
+            pass
+    except KeyboardInterrupt:
+        stop(thread)
+        done.wait(2)
+        raise
+    finally:
+        threading.stack_size(usual_size)
+        sys.setrecursionlimit(usual_limit)
     if errors:
         raise errors.pop()
     return results[0]

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .maze import FOUR, OPEN, WALL, Cell, Maze, MazeError, Moves, check_size
+from .maze import FOUR, OPEN, WALL, Maze, MazeError, Moves, check_size
 from .progress import progress
 from .solvers import stack_dfs
 from .solving import solve
 
 T = TypeVar("T")
-Doors = Iterator[tuple[Cell, Cell]]  # pairs of rooms to join: one already joined, one new
+Doors = Iterator[tuple[int, int]]  # pairs of rooms to join, of which the second is new
 
 
 class Dice(random.Random):
@@ -24,6 +25,11 @@ class Dice(random.Random):
 
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self.random() * len(options))]
+
+    def scatter(self, share: float, rows: int, cols: int) -> NDArray[np.bool_]:
+        """A grid in which about this share of the cells are True."""
+        draws = np.fromiter(iter(self.random, None), float, rows * cols)
+        return (draws < share).reshape(rows, cols)
 
 
 def generate(
@@ -61,7 +67,7 @@ def generate(
         raise MazeError(f"density is a number from 0 to 1, not {density!r}.")
 
     if kind == "scattered":
-        grid = np.array([[dice.random() < density for _ in range(cols)] for _ in range(rows)])
+        grid = dice.scatter(density, rows, cols)
         grid[0, 0] = grid[-1, -1] = OPEN
     else:
         grid = _carve(rows, cols, CARVERS[kind], dice, density)
@@ -71,49 +77,53 @@ def generate(
     return _with_way_out(maze, dice) if solvable else _without_way_out(maze)
 
 
-def _rooms_beside(room: Cell, rows: int, cols: int) -> list[Cell]:
-    """Rooms are the cells whose row and column are both even. Walls and doors lie between."""
-    row, col = room
-    beside = [(row - 2, col), (row + 2, col), (row, col - 2), (row, col + 2)]
-    return [(r, c) for r, c in beside if 0 <= r < rows and 0 <= c < cols]
+class Plan:
+    """A flat grid. Rooms are the cells whose row and column are both even; doors lie between."""
+
+    def __init__(self, rows: int, cols: int) -> None:
+        self.cells = bytearray([WALL]) * (rows * cols)
+        self.cells[0] = OPEN  # as every room will be, once it is joined
+        self.rooms = (r * cols + c for r in range(0, rows, 2) for c in range(0, cols, 2))
+        self.steps: list[tuple[int, ...]] = []  # from each room to those beside it
+        for row in range(rows):
+            upright = (-2 * cols,) * (row > 0) + (2 * cols,) * (row < rows - 1)
+            across = [(*upright, 2), *[(*upright, -2, 2)] * (cols - 2), (*upright, -2)]
+            self.steps += across if cols > 1 else [upright]
 
 
-def _grow(rows: int, cols: int, dice: Dice, choose: Callable[[int], int]) -> Doors:
-    active, joined = [(0, 0)], {(0, 0)}
+def _grow(plan: Plan, dice: Dice, choose: Callable[[int], int]) -> Doors:
+    active = [0]
     while active:
         index = choose(len(active))
-        fresh = [room for room in _rooms_beside(active[index], rows, cols) if room not in joined]
-        if fresh:
-            room = dice.pick(fresh)
-            yield active[index], room
-            joined.add(room)
-            active.append(room)
+        room = active[index]
+        if fresh := [room + step for step in plan.steps[room] if plan.cells[room + step] == WALL]:
+            active.append(dice.pick(fresh))
+            yield room, active[-1]
         else:
             active[index] = active[-1]
             active.pop()
 
 
-def _corridors(rows: int, cols: int, dice: Dice) -> Doors:
-    return _grow(rows, cols, dice, lambda size: size - 1)  # from the newest room: depth first
+def _corridors(plan: Plan, dice: Dice) -> Doors:
+    return _grow(plan, dice, lambda size: size - 1)  # from the newest room: depth first
 
 
-def _branches(rows: int, cols: int, dice: Dice) -> Doors:
-    return _grow(rows, cols, dice, dice.below)  # from any room, as in Prim's algorithm
+def _branches(plan: Plan, dice: Dice) -> Doors:
+    return _grow(plan, dice, dice.below)  # from any room, as in Prim's algorithm
 
 
-def _uniform(rows: int, cols: int, dice: Dice) -> Doors:
+def _uniform(plan: Plan, dice: Dice) -> Doors:
     """Wilson's algorithm: wander until you meet the maze, and add the walk without its loops."""
-    joined = {(0, 0)}
-    for first in ((r, c) for r in range(0, rows, 2) for c in range(0, cols, 2)):
-        last_exit, room = {}, first
-        while room not in joined:
-            last_exit[room] = dice.pick(_rooms_beside(room, rows, cols))
-            room = last_exit[room]
+    last_exit = [0] * len(plan.cells)
+    for first in plan.rooms:
         room = first
-        while room not in joined:
-            yield last_exit[room], room
-            joined.add(room)
-            room = last_exit[room]
+        while plan.cells[room] == WALL:
+            last_exit[room] = step = dice.pick(plan.steps[room])
+            room += step
+        room = first
+        while plan.cells[room] == WALL:
+            yield room + last_exit[room], room
+            room += last_exit[room]
 
 
 CARVERS = {
@@ -127,19 +137,16 @@ DENSITIES = {"loops": 0.85, "scattered": 0.3}
 
 
 def _carve(
-    rows: int, cols: int, carver: Callable[[int, int, Dice], Doors], dice: Dice, standing: float
+    rows: int, cols: int, carver: Callable[[Plan, Dice], Doors], dice: Dice, standing: float
 ) -> Any:
     odd_rows, odd_cols = rows - 1 + rows % 2, cols - 1 + cols % 2
-    grid = np.full((odd_rows, odd_cols), WALL, np.int8)
-    grid[::2, ::2] = OPEN
-    doors = grid[::2, ::2].size - 1
-    for (r1, c1), (r2, c2) in progress(carver(odd_rows, odd_cols, dice), "Generating", doors):
-        grid[(r1 + r2) // 2, (c1 + c2) // 2] = OPEN
+    plan, doors = Plan(odd_rows, odd_cols), (odd_rows // 2 + 1) * (odd_cols // 2 + 1) - 1
+    for old, new in progress(carver(plan, dice), "Generating", doors):
+        plan.cells[new] = plan.cells[(old + new) // 2] = OPEN
+    grid = np.frombuffer(plan.cells, np.int8).reshape(odd_rows, odd_cols)
     if standing < 1:
         for walls in (grid[1::2, ::2], grid[::2, 1::2]):
-            walls &= (
-                np.reshape([dice.random() < standing for _ in range(walls.size)], walls.shape) == 1
-            )
+            walls &= dice.scatter(standing, *walls.shape)
     # An even side gets one line of walls twice over, which stretches doors and adds no loop.
     for axis, (size, odd) in enumerate([(rows, odd_rows), (cols, odd_cols)]):
         if size > odd > 1:

@@ -206,11 +206,11 @@ class HandTrace:
 
 def _random_maze(dice: Dice, shape: Cell, on_an_edge: bool) -> Maze:
     rows, cols = shape
-    grid = [[int(dice.random() < 0.27) for _ in range(cols)] for _ in range(rows)]
+    grid = dice.scatter(0.27, rows, cols)
     start = dice.below(rows - 1), dice.below(2)
     if on_an_edge:
         start = dice.pick([(0, 1 + dice.below(cols - 2)), (1 + dice.below(rows - 2), 0)])
-    grid[start[0]][start[1]] = grid[-1][-1] = OPEN
+    grid[start] = grid[-1, -1] = OPEN
     return Maze(grid, start, moves=8 if on_an_edge else 4)
 
 

@@ -22,16 +22,12 @@ FOUR = ((-1, 0), (1, 0), (0, -1), (0, 1))
 READING = ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1))
 STRAIGHT_FIRST = (*FOUR, (-1, -1), (-1, 1), (1, -1), (1, 1))
 KNIGHT = ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1))
-DIRECTION_NAMES = dict(
-    zip(
-        STRAIGHT_FIRST,
-        ["up", "down", "left", "right", "up-left", "up-right", "down-left", "down-right"],
-        strict=True,
-    )
-)
+_NAMES = "up", "down", "left", "right", "up-left", "up-right", "down-left", "down-right"
+DIRECTION_NAMES = dict(zip(STRAIGHT_FIRST, _NAMES, strict=True))
 
 MAX_SIDE = 4096
 MAX_REACH = 64
+_NOT_A_GRID = "A grid is a list of rows, such as [[0, 1], [0, 0]]."
 
 
 class MazeError(ValueError):
@@ -74,7 +70,7 @@ class Maze:
     def is_open(self, cell: Cell) -> bool:
         """Is this cell inside the maze and not a wall?"""
         rows, cols = self.grid.shape
-        return 0 <= cell[0] < rows and 0 <= cell[1] < cols and not self.grid[cell]
+        return 0 <= cell[0] < rows and 0 <= cell[1] < cols and not self.grid.item(*cell)
 
     def rows(self) -> list[str]:
         """The grid as strings of 0 and 1."""
@@ -122,13 +118,14 @@ def checked_maze(maze: Any) -> Maze:
 
 
 def check_size(rows: int, cols: int) -> None:
-    for count, what in [(rows, "rows"), (cols, "columns")]:
-        if not 1 <= count <= MAX_SIDE:
-            raise MazeError(f"A maze has 1 to {MAX_SIDE} {what}, not {count}.")
+    if not 1 <= rows <= MAX_SIDE:
+        raise MazeError(f"A maze has 1 to {MAX_SIDE} rows, not {rows}.")
+    if not 1 <= cols <= MAX_SIDE:
+        raise MazeError(f"A maze has 1 to {MAX_SIDE} columns, not {cols}.")
 
 
 def checked_moves(moves: Any) -> tuple[Cell, ...]:
-    if isinstance(moves, int | np.integer) and moves in (4, 8):
+    if isinstance(moves, (int, np.integer)) and moves in (4, 8):
         return FOUR if moves == 4 else READING
     try:
         steps = tuple(map(as_cell, moves))
@@ -172,28 +169,35 @@ def _checked_cell(name: str, value: Any, rows: int, cols: int) -> Cell:
 
 
 def _checked_grid(grid: Any) -> NDArray[np.int8]:
-    if isinstance(grid, str):
-        raise MazeError("Maze takes a list of rows. Use parse for text and load for a file.")
-    try:
-        check_size(len(grid), len(grid[0]) if len(grid) else 0)
-        if isinstance(grid[0], str):
-            grid = [[{"0": OPEN, "1": WALL}.get(symbol, symbol) for symbol in row] for row in grid]
-        if not isinstance(grid, np.ndarray):
-            for number, row in enumerate(grid):
-                if len(row) != len(grid[0]):
-                    raise MazeError(f"Row {number} has {len(row)} cells, row 0 has {len(grid[0])}.")
-    except (TypeError, KeyError):
-        raise MazeError("A grid is a list of rows, such as [[0, 1], [0, 0]].") from None
+    if isinstance(grid, np.ndarray) and grid.ndim == 2:
+        check_size(*grid.shape)
+    else:
+        grid = _checked_rows(grid)
     try:
         cells = np.asarray(grid)
         walls = cells == WALL
-        if cells.ndim == 2 and np.count_nonzero(walls) == np.count_nonzero(cells != OPEN):
-            # An array over bytes can never be made writable again.
-            return np.ndarray(cells.shape, np.int8, walls.tobytes())
+        others = cells if cells.dtype.kind in "biuf" else cells != OPEN  # None is not 0
+        if cells.ndim == 2 and np.count_nonzero(walls) == np.count_nonzero(others):
+            return np.ndarray(cells.shape, np.int8, walls.tobytes())  # bytes are never writable
     except ValueError:
         pass
     for r, row in enumerate(grid):
         for c, value in enumerate(row):
             if not np.isscalar(value) or value not in (OPEN, WALL):
                 raise MazeError(f"Cell {r, c} is {value}, but a cell is 0 (open) or 1 (wall).")
-    raise MazeError("A grid is a list of rows, such as [[0, 1], [0, 0]].")
+    raise MazeError(_NOT_A_GRID)
+
+
+def _checked_rows(grid: Any) -> Any:
+    if isinstance(grid, str):
+        raise MazeError("Maze takes a list of rows. Use parse for text and load for a file.")
+    try:
+        check_size(len(grid), len(grid[0]) if len(grid) else 0)
+        for number, row in enumerate(grid):
+            if len(row) != len(grid[0]):
+                raise MazeError(f"Row {number} has {len(row)} cells, row 0 has {len(grid[0])}.")
+    except (TypeError, KeyError):
+        raise MazeError(_NOT_A_GRID) from None
+    if isinstance(grid[0], str):
+        return [[{"0": OPEN, "1": WALL}.get(symbol, symbol) for symbol in row] for row in grid]
+    return grid

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from .depth import recursion_limit, run_deep
+from .depth import run_deep
 from .maze import FOUR, Cell, Maze, MazeError, Path, Solver, as_cell, checked_maze, counted
 from .solvers import backtrack, bfs, every_path, recursive_dfs, stack_dfs
 
@@ -69,11 +69,14 @@ def solve(maze: Maze, solver: Solver | str = bfs) -> Result:
     arguments = maze.arguments()
     calls = CALLS_PER_CELL * maze.grid.size
     if solver in SOLVERS.values():  # these call themselves directly, which needs no C stack
+        limit = sys.getrecursionlimit()
         try:
-            with recursion_limit(sys.getrecursionlimit() + calls):
-                return Result(maze, solver(*arguments), solver.__name__, proven=True)
+            sys.setrecursionlimit(limit + calls)
+            return Result(maze, solver(*arguments), solver.__name__, proven=True)
         except (MemoryError, SystemError):  # Python 3.11 raises the second when calls fill memory
             pass  # leaving the handler frees them
+        finally:
+            sys.setrecursionlimit(limit)
         raise MemoryError(f"There is not enough memory to run {solver.__name__} on this maze.")
     found = run_deep(lambda: solver(*arguments), calls)
     return Result(maze, as_path(found), name_of(solver))

@@ -52,7 +52,7 @@ def random_mazes(seed: str, count: int, classic: bool) -> Iterator[Maze]:
         rows = dice.pick([2, 3, 4, 4, 5, 5, 6, 7])
         cols = max(3, min(SMALL // rows, 7) - dice.below(3))
         density = dice.pick([0.1, 0.2, 0.3, 0.45])
-        grid = np.array([[dice.random() < density for _ in range(cols)] for _ in range(rows)])
+        grid = dice.scatter(density, rows, cols)
         ends = [(0, 0), (rows - 1, cols - 1)]
         if number % 3 and not classic:
             ends = [(dice.below(rows), dice.below(cols)) for _ in ends]

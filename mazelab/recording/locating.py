@@ -10,10 +10,10 @@ from .recorder import Recorder
 from .values import Route, is_cell
 from .watchers import History
 
-Reader = Callable[[Any], Any]
+Reader = Callable[[Any], Any]  # takes the cell out of an entry
 Cursor = list[tuple[int, Cell]]  # the steps at which a variable moved to another cell
-Score = tuple[bool, float, bool]  # begins at the start; how joined up; begins on an open cell
 SAMPLE = 100
+TRUST_IN_SWAPPING = 0.85  # (x, y) is unusual, so it needs a clear lead over (row, col)
 
 
 class Located(NamedTuple):
@@ -25,11 +25,22 @@ class Located(NamedTuple):
     looked_at: list[int] | None = None  # if entries are read in place, the step for each
 
 
+class Reading(NamedTuple):
+    """One way to read a history's entries, and how much they then look like a search."""
+
+    from_start: bool = False
+    points: float = 0  # one for each new cell that is open, and one if it is beside an earlier one
+    from_open_cell: bool = False
+    reader: Reader = tuple
+
+
 class Locator:
     """Tries each way of reading the entries, and keeps the one that looks most like a search."""
 
     def __init__(self, run: Recorder) -> None:
         self.run, self.maze = run, run.maze
+        self.calls = [function.calls for function in run.functions.values() if function.recursive]
+        self._readings: dict[tuple[History, int], Reading] = {}
         self.ring = run.ring or max(sorted({0, 1, reach(run.maze.moves)}), key=self._fit)
 
     def is_open(self, cell: Cell) -> bool:
@@ -39,26 +50,9 @@ class Locator:
         return (found.cells[0][0] - self.ring, found.cells[0][1] - self.ring) == self.maze.start
 
     def locate(self, history: History) -> Located | None:
-        (at_start, _, plausible), reader = self._best_reader(history, self.ring)
-        cells = _read(reader, history.values) if at_start or plausible else None
+        best = self._best_reading(history, self.ring)
+        cells = (best.from_start or best.from_open_cell) and _read(best.reader, history.values)
         return Located(history, cells) if cells else None
-
-    def _best_reader(self, history: History, ring: int) -> tuple[Score, Reader]:
-        sample = history.values[:SAMPLE]
-        options = [
-            (self._score(cells, ring, trust), reader)
-            for reader, trust in (self._ways_to_read(history, ring) if sample else ())
-            if (cells := _read(reader, sample))
-        ]
-        return max(options, key=itemgetter(0), default=((False, 0, False), tuple))
-
-    def _fit(self, ring: int) -> tuple[bool, float]:
-        """How much sense the run makes if the solver has put such a ring round the maze itself."""
-        calls = [function.calls for function in self.run.functions.values() if function.recursive]
-        scores = [
-            self._best_reader(each, ring)[0] for each in [*self.run.histories.values(), *calls]
-        ]
-        return any(score[0] for score in scores), sum(score[1] for score in scores)
 
     def cursors(self) -> Iterator[Cursor]:
         """Each variable, or pair of them, that holds the start and then other cells."""
@@ -72,29 +66,47 @@ class Locator:
                     stays = groupby(zip(steps, found.cells, strict=True), itemgetter(1))
                     yield [next(stay) for _, stay in stays]
 
-    def _ways_to_read(self, history: History, ring: int) -> Iterator[tuple[Reader, float]]:
-        """With how far each is to be trusted, so that an unusual one needs a clear lead."""
-        first = history.values[0]
-        for reader in _readers(first):
-            yield reader, 1
-            yield _swapped(reader), 0.85
-        if type(first) is int and history.removals and len(self.run.histories) <= 3:
+    def _fit(self, ring: int) -> tuple[bool, float]:
+        """How much sense the run makes if the solver has put such a ring round the maze itself."""
+        histories = [*self.run.histories.values(), *self.calls]
+        readings = [self._best_reading(history, ring) for history in histories]
+        return any(each.from_start for each in readings), sum(each.points for each in readings)
+
+    def _best_reading(self, history: History, ring: int) -> Reading:
+        if (history, ring) not in self._readings:
+            readings = self._all_readings(history, ring) if history.values else ()
+            self._readings[history, ring] = max(readings, key=lambda r: r[:3], default=Reading())
+        return self._readings[history, ring]
+
+    def _all_readings(self, history: History, ring: int) -> Iterator[Reading]:
+        sample = history.values[:SAMPLE]
+        for reader in [*_readers(sample[0]), *self._flat_index_reader(history, ring)]:
+            if cells := _read(reader, sample):
+                yield (reading := self._score(cells, ring, reader))
+                swapped = [(col, row) for row, col in cells]
+                most = TRUST_IN_SWAPPING * 2 * (len(set(cells)) - 1)
+                if len(set(cells)) >= 6 and not (reading.from_start and reading.points > most):
+                    reading = self._score(swapped, ring, _swapped(reader))
+                    yield reading._replace(points=reading.points * TRUST_IN_SWAPPING)
+
+    def _flat_index_reader(self, history: History, ring: int) -> Iterator[Reader]:
+        """For entries that are row * width + col."""
+        if type(history.values[0]) is int and history.removals and len(self.run.histories) <= 3:
             width = self.maze.grid.shape[1] + 2 * ring
             flat = [divmod(n, width) if type(n) is int else (-1, -1) for n in history.values]
             if all(self.maze.is_open((row - ring, col - ring)) for row, col in flat):
-                yield (lambda entry: divmod(entry, width)), 1
+                yield lambda entry: divmod(entry, width)
 
-    def _score(self, cells: list[Cell], ring: int, trust: float) -> tuple[bool, float, bool]:
-        cells = [(row - ring, col - ring) for row, col in cells]
-        seen, linked = {cells[0]}, 0
-        for row, col in cells:
-            if (row, col) not in seen:
-                beside = any((row - dr, col - dc) in seen for dr, dc in self.maze.moves)
-                linked += beside + self.maze.is_open((row, col))
-                seen.add((row, col))
-        if trust < 1 and len(seen) < 6:  # too little to go on
-            return False, -1, False
-        return cells[0] == self.maze.start, linked * trust, self.maze.is_open(cells[0])
+    def _score(self, cells: list[Cell], ring: int, reader: Reader) -> Reading:
+        first, *rest = dict.fromkeys([(row - ring, col - ring) for row, col in cells])
+        seen, points = {first}, sum(map(self.maze.is_open, rest))
+        for row, col in rest:
+            for d_row, d_col in self.maze.moves:
+                if (row - d_row, col - d_col) in seen:
+                    points += 1
+                    break
+            seen.add((row, col))
+        return Reading(first == self.maze.start, points, self.maze.is_open(first), reader)
 
 
 def _swapped(reader: Reader) -> Reader:

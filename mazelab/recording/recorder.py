@@ -14,7 +14,7 @@ from ..maze import Cell, Maze, Solver
 from .effects import Probe, effects_by_line
 from .guard import Guard, Hook
 from .values import Route, freeze, is_cell
-from .watchers import NEVER, HeapWatcher, History, SequenceWatcher, SetWatcher
+from .watchers import NEVER, HeapWatcher, History, SequenceWatcher, SetWatcher, Watcher
 
 COLLECTIONS = (list, deque, set, queue.Queue)
 MAX_ENTRIES = 500_000  # a collection that has exploded would take the log with it
@@ -67,16 +67,13 @@ class Call:
         self.line = function[frame.f_lineno]
         self.before: list[tuple[str, Any, Cell, Any]] = []
         self.take_over()
-        local = frame.f_locals
-        for name in frame.f_code.co_names if not function.calls.born else ():
-            if isinstance(frame.f_globals.get(name), COLLECTIONS):
-                recorder.watch(step, name, frame.f_globals[name], "=")
-        arguments = []
+        local, arguments = frame.f_locals, []
         for name, steps, values in function.parameters:
             value = local[name]
-            arguments.append(value if type(value) is int else recorder.notice(step, name, value))
+            value = value if type(value) is int else recorder.notice(step, name, value)
             steps.append(step)
-            values.append(arguments[-1])
+            values.append(value)
+            arguments.append(value)
         self.entry = function.calls.add_frozen(step, tuple(arguments))
         function.recursive |= function.running > 0
         function.running += 1
@@ -101,6 +98,7 @@ class Call:
                 recorder.raised = arg[1], len(lines)
             return None
 
+        local = None
         if not line.quiet:
             local, step = frame.f_locals, len(lines) - 1
             for label, code, how in line.touches:
@@ -119,7 +117,8 @@ class Call:
                 values.append(value if type(value) is int else recorder.notice(step, name, value))
             if line.writes:
                 for how, table, cell, old in self.before:
-                    recorder.log_write(table, (step, cell, old, _look_up(table, cell, how)))
+                    _, writes = recorder.tables.setdefault(id(table), (table, []))
+                    writes.append((step, cell, old, _look_up(table, cell, how)))
 
         if event == "return":
             recorder.depth -= 1
@@ -132,7 +131,7 @@ class Call:
         self.line = line = self.function[frame.f_lineno]
         lines.append(line.number)
         if line.writes:
-            self.before = _read_tables(line.writes, frame)
+            self.before = _read_tables(line.writes, frame.f_globals, local or frame.f_locals)
         return None
 
 
@@ -149,8 +148,9 @@ class Recorder(Guard):
         self.shares_rows = False
         self.active: Call | None = None
         self.raised: tuple[BaseException | None, int] = (None, 0)
-        self._watchers: dict[int, SequenceWatcher | SetWatcher] = {}
-        self._latest: dict[str, SequenceWatcher | SetWatcher] = {}
+        self._latest_table: Any = ...  # a helper is handed the same grid at every call
+        self._watchers: dict[int, Watcher] = {}
+        self._latest: dict[str, Watcher] = {}
 
     @property
     def length(self) -> int:
@@ -165,62 +165,68 @@ class Recorder(Guard):
         code = frame.f_code
         if self.error or (code.co_name.startswith("<") and self.lines):  # comprehension or lambda
             return self.on_event
-        call = getattr(frame.f_trace, "__self__", None)
+        call = frame.f_trace and getattr(frame.f_trace, "__self__", None)
         if isinstance(call, Call):  # a generator that carries on, so it had not really returned
             call.function.running += 1
             call.function.calls.died[call.entry] = NEVER
             return call.on_event
         if id(code) not in self.functions:
-            linecache.lazycache(code.co_filename, frame.f_globals)
-            self.functions[id(code)] = Function(self, code)
-            if len(self.functions) == 1:  # @padded has already made the solver's grid larger
-                self.ring = max([0, *map(self.ring_of, frame.f_locals.values())])
+            self._meet(code, frame)
         return Call(self, self.functions[id(code)], frame).on_event
+
+    def _meet(self, code: CodeType, frame: FrameType) -> None:
+        """A function's first call. It may keep its frontier or its marks in global variables."""
+        linecache.lazycache(code.co_filename, frame.f_globals)
+        if not self.functions:  # @padded has already made the solver's grid larger
+            self.ring = max([0, *map(self.ring_of, frame.f_locals.values())])
+        self.functions[id(code)] = Function(self, code)
+        for name in code.co_names:
+            self.watch(len(self.lines), name, frame.f_globals.get(name), "=")
 
     def notice(self, step: int, name: str, value: Any) -> Any:
         """What to show of a variable's new value. A collection would soon be out of date."""
+        if value is self._latest_table or value is self.maze.moves:
+            return ...
         if is_cell(value):
             return value
-        if value is self.maze.moves:
-            return ...
         if not isinstance(value, (*COLLECTIONS, dict)):
             return freeze(value, 3 if isinstance(value, tuple) else 1)
         if isinstance(value, dict) or self._is_grid(value):
             self.shares_rows |= shares_rows(value)
+            self._latest_table = value
             return ...
         self.watch(step, name, value, "=")
         frozen = freeze(value, 1)
         return frozen if is_cell(frozen) or isinstance(frozen, Route) else ...
 
     def watch(self, step: int, label: str, live: Any, how: str, key: Any = None) -> None:
-        if isinstance(live, queue.Queue):
-            if isinstance(live, queue.PriorityQueue):
-                how = "heappop" if how.startswith("get") else "heappush"
-            how, live = "pop" if isinstance(live, queue.LifoQueue) else how, live.queue
-        if not issubclass(type(live), COLLECTIONS) or len(live) > MAX_ENTRIES:
-            return
+        """Bring the history of a collection up to date. `how` is as in a Probe."""
         watcher = self._watchers.get(id(live))
-        if watcher is None:
-            latest = self._latest.get(label)
-            if how == "slice" and latest and type(latest.live) is type(live):
-                watcher = self._watchers.pop(id(latest.live))
-                watcher.live = live
-            elif (len(live) > 2 and latest) or self._is_grid(live):
-                return  # not a collection of cells, or one of many copies of a path
-            else:
-                history = self.histories.setdefault(label, History(label))
-                history.objects += 1
-                watcher = (SetWatcher if isinstance(live, set) else SequenceWatcher)(live, history)
-            self._watchers[id(live)] = self._latest[label] = watcher
-        if "heap" in how and type(watcher) is SequenceWatcher:
-            watcher = self._watchers[id(live)] = HeapWatcher(watcher)
-        watcher.history.methods.add(how)
-        watcher.sync(step, how, key)
+        if watcher is None and isinstance(live, queue.Queue):
+            return self.watch(step, label, live.queue, _underneath(live, how))
+        watcher = watcher or self._new_watcher(label, live, how)
+        if watcher and len(live) <= MAX_ENTRIES:
+            if "heap" in how and type(watcher) is SequenceWatcher:
+                watcher = self._watchers[id(live)] = HeapWatcher(watcher)
+            watcher.history.methods.add(how)
+            watcher.sync(step, how, key)
+        return None
 
-    def log_write(self, table: Any, write: Write) -> None:
-        if id(table) not in self.tables:
-            self.tables[id(table)] = table, []
-        self.tables[id(table)][1].append(write)
+    def _new_watcher(self, label: str, live: Any, how: str) -> Watcher | None:
+        latest = self._latest.get(label)
+        if not issubclass(type(live), COLLECTIONS) or len(live) > MAX_ENTRIES:
+            return None
+        if how == "slice" and latest and type(latest.live) is type(live):
+            watcher = self._watchers.pop(id(latest.live))
+            watcher.live = live
+        elif (len(live) > 2 and latest) or self._is_grid(live):
+            return None  # one of many copies of a path, or not a collection of cells
+        else:
+            history = self.histories.setdefault(label, History(label))
+            history.objects += 1
+            watcher = (SetWatcher if isinstance(live, set) else SequenceWatcher)(live, history)
+        self._watchers[id(live)] = self._latest[label] = watcher
+        return watcher
 
     def ring_of(self, value: Any) -> int:
         """How much larger than the maze this value is on each side, or -1 if it is no grid."""
@@ -233,16 +239,23 @@ class Recorder(Guard):
         return self.ring_of(value) >= 0 and not isinstance(value[0][0], tuple | list)
 
 
+def _underneath(wrapper: "queue.Queue[Any]", method: str) -> str:
+    """What a method of the `queue` classes does to the list or deque inside."""
+    if isinstance(wrapper, queue.PriorityQueue):
+        return "heappop" if method.startswith("get") else "heappush"
+    return "pop" if isinstance(wrapper, queue.LifoQueue) else method
+
+
 def shares_rows(table: Any) -> bool:
     """As [[False] * cols] * rows does."""
     return isinstance(table, list) and len(table) > 1 and table[0] is table[1]
 
 
-def _read_tables(probes: tuple[Probe, ...], frame: FrameType) -> list[tuple[str, Any, Cell, Any]]:
+def _read_tables(probes: tuple[Probe, ...], *scopes: Any) -> list[tuple[str, Any, Cell, Any]]:
     found = []
     for _, code, how in probes:
         try:
-            table, key = eval(code, frame.f_globals, frame.f_locals)
+            table, key = eval(code, *scopes)
         except Exception:
             continue
         if is_cell(key) or is_cell(key := freeze(key)):

@@ -26,8 +26,7 @@ class Roles:
 def assign_roles(run: Recorder) -> Roles:
     locator, roles = Locator(run), Roles()
     held = [found for history in run.histories.values() if (found := locator.locate(history))]
-    recursive = (function.calls for function in run.functions.values() if function.recursive)
-    calls = [found for history in recursive if (found := locator.locate(history))]
+    calls = [found for history in locator.calls if (found := locator.locate(history))]
     lists = [found for found in held if found.history.ordered and locator.begins_at_start(found)]
     lists = [found for found in lists if found.history.objects == 1 or found.history.removals]
     popped = sorted(

@@ -160,16 +160,17 @@ def record(maze: Maze, solver: Solver | str, max_steps: int | None = None) -> Tr
     length, roles = run.length, assign_roles(run)
     path, outcome = _outcome(run, roles.ring)
     story = Story(maze, roles, path, length)
-    steps, frames = np.array(run.switches, np.int32).reshape(-1, 2).T
-    frames = np.repeat(frames, np.diff(steps, append=len(run.lines)))
+    steps, frames = np.array(run.switches + array("i", [len(run.lines), 0])).reshape(-1, 2).T
+    frames = frames[:-1].repeat(steps[1:] - steps[:-1])
+    shown = np.minimum(np.arange(length + 1), length - 1)  # the outcome stays on the last line
     return Trace(
         maze=maze,
         name=name_of(solver),
         kind=roles.frontiers[0].kind if roles.frontiers else "",
         ring=roles.ring,
         places=run.places,
-        lines=np.pad(np.array(run.lines, np.int32)[:length], (0, 1), "edge"),
-        frames=np.pad(frames[:length], (0, 1), "edge"),
+        lines=np.frombuffer(run.lines, np.int32)[shown],
+        frames=frames[shown],
         variables=[
             Variable(name, *log)
             for function in run.functions.values()

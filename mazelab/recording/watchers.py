@@ -50,7 +50,7 @@ class SequenceWatcher:
             not before or (live[before - 1] is seen[-1][0] and live[0] is seen[0][0])
         ):
             for index in range(before, now):
-                seen.append((live[index], history.add(step, live[index])))
+                seen.append((item := live[index], history.add(step, item)))
         elif now == before - 1 and how != "pop" and (not now or self._spans(1, -1)):
             history.remove(step, seen.popleft()[1])
         elif now == before - 1 and (not now or self._spans(0, -2)):
@@ -127,3 +127,6 @@ class SetWatcher:
                 self.history.remove(step, seen.pop(item))
             else:
                 seen[item] = self.history.add(step, item)
+
+
+Watcher = SequenceWatcher | SetWatcher
