@@ -202,6 +202,18 @@ def test_runaway_code_is_stopped_and_everything_is_restored(body, reason, capsys
     assert capsys.readouterr() == ("", "")
 
 
+def test_a_list_that_doubles_is_stopped_near_the_limit(monkeypatch):
+    monkeypatch.setattr(guard, "MAX_MEGABYTES", 100)
+    cells = [0]
+
+    def solver(grid, start, goal, moves):
+        while len(cells) < 2**28:  # 2 GB, so that a failure does not take the machine with it
+            cells.extend(cells)
+
+    assert "more than 100 MB" in record(gallery["tiny"], solver).outcome
+    assert len(cells) <= 2**27
+
+
 def test_an_error_is_shown_on_its_own_line():
     solver = mistakes.build(mistakes.DFS, "0 <= r < len(grid) and", "0 <= r and")
     trace = record(gallery["tiny"], solver)

@@ -1,7 +1,7 @@
 """Run code that may never end. The only place that sets an interpreter hook.
 
 The code runs on a thread of its own. Hooks belong to a thread, so a debugger's is left alone,
-and the waiting thread is free to watch the memory and to take an Interrupt.
+and the waiting thread is free to keep time and to take an Interrupt.
 """
 
 import dis
@@ -47,6 +47,7 @@ class Guard:
         self.solver, self.maze, self.max_steps = solver, maze, max_steps
         self.max_depth = min(CALLS_PER_CELL * maze.grid.size + 200, MAX_CALLS // 3)
         self.steps = self.depth = 0
+        self.take_stock_after = max_steps  # one comparison is all that most lines pay
         self.answer: Any = None
         self.error: BaseException | None = None
         self.printed: list[tuple[int, str]] = []
@@ -67,7 +68,7 @@ class Guard:
     def halt(self, reason: BaseException) -> None:
         """End the run at its next line."""
         self.error = self.error or reason
-        self.max_steps = -1
+        self.take_stock_after = -1
 
     def now(self) -> int:
         """The step that is under way."""
@@ -109,11 +110,26 @@ class Guard:
             self.depth -= 1
         elif event != "exception":
             self.steps += 1
-            if self.steps > self.max_steps:
-                self.abort(frame)
+            if self.steps > self.take_stock_after:
+                self.take_stock(frame)
 
-    def abort(self, frame: FrameType) -> None:
-        self.halt(OutOfSteps(f"it was still running after {self.max_steps:,} lines"))
+    def take_stock(self, frame: FrameType) -> None:
+        """Check the limits between two lines. No other thread could keep up with `q += q`."""
+        self.take_stock_after = self.max_steps
+        if self.steps > self.max_steps:
+            self.halt(OutOfSteps(f"it was still running after {self.max_steps:,} lines"))
+        elif not self.error and self._megabytes_taken() > MAX_MEGABYTES:
+            self.halt(Stopped(f"it had taken more than {MAX_MEGABYTES:,} MB of memory"))
+        if self.error:
+            self._abort(frame)
+
+    def _megabytes_taken(self) -> float:
+        memory: int = psutil.Process().memory_info().rss
+        self._memory_before = self._memory_before or memory
+        return (memory - self._memory_before) / 2**20
+
+    def _abort(self, frame: FrameType) -> None:
+        self.take_stock_after = -1
         # Python drops its hooks when one raises, and a bare `except:` would then run free.
         # Putting them back as they are dropped makes the handler's first line raise again.
         frame.f_trace = _Tripwire(self._rearm, frame)
@@ -124,10 +140,7 @@ class Guard:
         frame.f_trace = self.on_event
 
     def _keep_waiting(self, thread: threading.Thread) -> bool:
-        memory = psutil.Process().memory_info().rss
-        self._memory_before = self._memory_before or memory
-        if memory - self._memory_before > MAX_MEGABYTES * 2**20:
-            self.halt(Stopped(f"it had taken more than {MAX_MEGABYTES:,} MB of memory"))
+        self.take_stock_after = -1
         steps, since = self._progress
         if steps != self.steps:
             self._progress = self.steps, time.monotonic()

@@ -126,8 +126,8 @@ class Call:
             self.function.calls.died[self.entry] = len(lines) - 1
             return None
         recorder.steps += 1
-        if recorder.steps > recorder.max_steps:
-            recorder.abort(frame)
+        if recorder.steps > recorder.take_stock_after:
+            recorder.take_stock(frame)
         self.line = line = self.function[frame.f_lineno]
         lines.append(line.number)
         if line.writes:
