@@ -154,6 +154,8 @@ def test_moving_ai_letters_are_ground():
         ("0\n" * 4097, "4096"),
         ("type octile\nheight 9000\nwidth 3\nmap\n...", "4096"),
         ("mazelab 2\n", "newer"),
+        ("mazelab\n2\n", "Line 2"),
+        (",'", "columns, not 0"),
         ("mazelab 1\nsize 2,2\nstart 0,0\ngoal 1,1\nmoves 0,1\n00\n", "has 1 row"),
         (b"PK\x03\x04", "Save it as CSV"),
         (b"\xff\xd8\xff\xe0", "black-and-white PNG"),
@@ -183,6 +185,14 @@ def test_pictures(mode, scale, margin):
     grid[0, 1] = grid[-1, -2] = 0
     pixels = np.pad(np.kron(grid, np.ones((scale, scale))), margin)
     assert parse(png((255 - 255 * pixels).astype(np.uint8), mode)) == Maze(grid, (0, 1), (10, 13))
+
+
+@given(mazes(), st.integers(1, 9), st.integers(0, 60), st.integers(180, 255))
+def test_any_maze_reads_back_from_its_picture(maze, scale, ink, paper):
+    grid = np.pad(maze.grid, 1, constant_values=1)
+    grid[0, 1] = 0  # a gap one cell wide, which shows the scale
+    pixels = np.kron(np.where(grid, ink, paper), np.ones((scale, scale))).astype(np.uint8)
+    assert parse(png(pixels), (0, 1), (0, 1)) == Maze(grid, (0, 1), (0, 1))
 
 
 def test_photos_and_oversized_pictures_are_refused():

@@ -1,4 +1,8 @@
-"""Read the maze that someone already has: a number grid, a drawing or a picture."""
+"""Read the maze that someone already has: a number grid, a drawing or a picture.
+
+Text goes through `literals` or `layout` (which lines are rows), `cells` (what is in them) and
+`symbols` (what that means). That, `headed` or `pictures` gives a `Sketch`, which finds the ends.
+"""
 
 import pathlib
 import re
@@ -88,7 +92,7 @@ def _read_text(text: str, wall: Wall) -> Sketch:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise MazeError("This is not text. Save the maze as plain text, CSV or a PNG picture.")
-    if re.match(r"\s*mazelab\s+\d+\s*\n", text):
+    if re.match(r"\s*mazelab[^\S\n]+\d+\s*\n", text):
         return read_saved(text)
     if re.match(r"\s*type\s+\w+\s+(height|width)\s", text, re.I):
         return read_moving_ai(text, wall)

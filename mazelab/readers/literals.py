@@ -5,6 +5,7 @@ import re
 from ..maze import MazeError, check_size
 
 Line = tuple[int, str]  # its number in the file, and its text
+PADDING = " \t,;"  # what editors and spreadsheets leave round a row
 
 _OPENING = re.compile(r"""[\[{(]\s*[\[{("']|^[^\n#%@]*?[\[{]\s*\d[\d.]*[\s,]+\d""", re.M)
 _BRACKETED_ROW = re.compile(r"(?m)^[ \t]*[\[{(]([^\[\]{}()\n]*)[\]})][ \t]*,?[ \t]*$")
@@ -69,5 +70,5 @@ def several(number: int, why: str) -> MazeError:
 
 
 def trimmed(lines: list[Line]) -> list[Line]:
-    filled = [index for index, (_, line) in enumerate(lines) if line.strip(" \t,;")]
+    filled = [index for index, (_, line) in enumerate(lines) if line.strip(PADDING)]
     return lines[filled[0] : filled[-1] + 1] if filled else []

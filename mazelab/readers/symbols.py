@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..maze import MazeError, counted
+from ..maze import MazeError, check_size, counted
 from .layout import Layout
 from .literals import Line, several
 from .sketch import Sketch
@@ -78,6 +78,7 @@ def wall_array(rows: list[Line], walls: Collection[str]) -> NDArray[np.bool_]:
                 f"Line {number} has {counted(len(row), 'cell')}, but line {usual} has {width}. "
                 "Every row needs the same number, and a file holds one maze."
             )
+    check_size(len(rows), width)
     cells = np.array([row for _, row in rows]).view(np.uint32).reshape(len(rows), width)
     return np.isin(cells, list(map(ord, walls)), kind="sort")
 
