@@ -13,23 +13,23 @@ if TYPE_CHECKING:
     from .checking.check import CheckFailed, check
     from .explorer import explore
     from .generators import generate
-    from .listing import source
-    from .player import compare, play
-    from .plots import show
     from .readers import load, parse
+    from .showing.listing import source
+    from .showing.player import compare, play
+    from .showing.plots import show
 
 # Loaded on first use, so that solving never waits for matplotlib or Jupyter.
 _LAZY = {
     "CheckFailed": "checking.check",
     "check": "checking.check",
-    "compare": "player",
+    "compare": "showing.player",
     "explore": "explorer",
     "generate": "generators",
     "load": "readers",
     "parse": "readers",
-    "play": "player",
-    "show": "plots",
-    "source": "listing",
+    "play": "showing.player",
+    "show": "showing.plots",
+    "source": "showing.listing",
 }
 
 __all__ = [

@@ -5,7 +5,6 @@ import io
 import json
 import os
 import re
-import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,7 +14,7 @@ import numpy as np
 
 from .classic import PROGRAMS, judge
 from .files import replacing
-from .maze import FOUR, READING, Cell, MazeError, checked_moves, counted
+from .maze import Cell, MazeError, counted
 from .solving import SOLVERS, Result, solve
 
 OK, NO, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -135,7 +134,7 @@ def _solve(args: argparse.Namespace) -> int:
         result = solve(maze, args.algorithm)
         text = _as_json(result) if args.json else _as_drawing(result)
     if args.out:
-        from .plots import figure_of
+        from .showing.plots import figure_of
 
         with working("Drawing"), replacing(args.out) as file:
             figure_of(result).savefig(file, format=args.out.suffix[1:].lower())
@@ -164,36 +163,26 @@ def _check(args: argparse.Namespace) -> int:
     """Check a Python solver, or a classic program. Exits with 0 if it is right and 1 if not."""
     from .checking.check import verdict
     from .checking.examiner import Examiner
-    from .checking.programs import ProgramExaminer
+    from .checking.programs import ProgramExaminer, task_of
     from .checking.scripts import solver_in
     from .checking.tasks import TASKS
 
     classic = PROGRAMS.get(args.role)
-    rules: list[Any] = [classic.moves] if classic else [FOUR, READING]
-    rules = [checked_moves(args.moves)] if args.moves else rules
     if bool(args.file) == bool(args.program):
         raise MazeError("check takes either a Python FILE or --program COMMAND.")
     if args.file:
         solver = solver_in(args.file, args.function)
-        kind = {"bfs": "shortest"}.get(args.role, args.role)
-        failed = verdict(Examiner(solver, TASKS.get(kind, TASKS["path"])), solver.__name__, rules)
+        task = task_of(classic) if classic else TASKS[args.role or "path"]
+        examiner, name = Examiner(solver, task), solver.__name__
     elif classic:
-        if not args.timeout > 0:
-            raise MazeError("--timeout is a number of seconds above 0.")
-        if os.path.isfile(args.program):
-            command = [os.path.abspath(args.program)]
-        else:  # backslashes are part of Windows paths, not escapes
-            try:
-                command = shlex.split(args.program.replace(os.sep, "/")) or [args.program]
-            except ValueError as error:
-                raise MazeError(f"--program: {error}.") from None
-        failed = verdict(ProgramExaminer(command, classic, args.timeout), args.program, rules)
+        examiner, name = ProgramExaminer(args.program, classic, args.timeout), args.program
     else:
         raise MazeError(f"--program needs --as with one of {', '.join(PROGRAMS)}.")
+    failed = verdict(examiner, name, args.moves or (classic.moves if classic else None))
     if failed:
         print(failed, flush=True)
         if args.out and failed.trace:
-            from .player import Player
+            from .showing.player import Player
 
             Player([failed.trace], atEnd=True).save(args.out)
     return NO if failed else OK

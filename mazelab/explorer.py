@@ -1,6 +1,6 @@
 """`explore`: ipywidgets controls and a maze editor round the player's renderer."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import permutations
 from typing import Any
 
@@ -9,7 +9,6 @@ import ipywidgets as widgets
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from . import page, slides
 from .examples import gallery
 from .generators import DENSITIES, KINDS, generate
 from .maze import (
@@ -25,8 +24,9 @@ from .maze import (
     Solver,
     checked_maze,
 )
-from .packing import pack
 from .recording.trace import record
+from .showing import page, slides
+from .showing.packing import pack
 from .solvers import bfs, every_path
 from .solving import SOLVERS, checked_solver, name_of
 
@@ -69,8 +69,10 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
         self.canvas.on_msg(self._on_edits)
         self._undo.on_click(lambda _: self.undo())
-        for control in (self._algorithm, self._directions, self._order, *second.children[:4]):
-            control.observe(self._on_control, "value")
+        self._when_changed([self._algorithm], lambda name: setattr(self, "algorithm", name))
+        self._when_changed([self._directions, self._order], lambda to: setattr(self, "moves", to))
+        self._when_changed([self._size, self._density, self._seed], lambda _: self._generate())
+        self._when_changed([self._source], self._on_source)
         self._update(step=0)
 
     @property
@@ -143,22 +145,24 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self.step = self.slider.max if step is None else step
         self.canvas.packed = pack([self.trace], stops=[stops])
 
-    def _on_control(self, change: Any) -> None:
-        if self._updating:
-            return
-        source = self._source.value
-        kind = source.removeprefix("new: ")
-        if change.owner is self._algorithm:
-            self.algorithm = change.new
-        elif change.owner in (self._directions, self._order):
-            self.moves = change.new
-        elif source in gallery:
+    def _when_changed(self, controls: list[Any], act: Callable[[Any], None]) -> None:
+        """Answer the user's changes, but not those that `_update` makes."""
+        for control in controls:
+            control.observe(lambda change: None if self._updating else act(change.new), "value")
+
+    def _on_source(self, source: str) -> None:
+        usual = DENSITIES.get(source.removeprefix("new: "), self._density.value)
+        if source in gallery:
             self._change(gallery[source], source)
-        elif kind in KINDS:
-            if change.owner is self._source and kind in DENSITIES:
-                self._updating, self._density.value = True, DENSITIES[kind]
+        elif usual != self._density.value:
+            self._density.value = usual  # which generates
+        else:
+            self._generate()
+
+    def _generate(self) -> None:
+        source, side, seed = self._source.value, self._size.value, self._seed.value
+        if (kind := source.removeprefix("new: ")) in KINDS:
             density = self._density.value if kind in DENSITIES else None
-            side, seed = self._size.value, self._seed.value
             moves = self.moves if set(FOUR) <= set(self.moves) else FOUR
             self._change(generate(side, side, kind, seed, density=density, moves=moves), source)
 

@@ -18,9 +18,9 @@ from .files import FileName, replacing
 from .generators import Dice
 from .maze import OPEN, Cell, Grid, Maze, MazeError, Moves, Path, Solver, counted
 from .padding import shift
-from .plots import draw_maze
 from .progress import progress
 from .recording.trace import record
+from .showing.plots import draw_maze
 from .solvers import backtrack, bfs, every_path, passable, recursive_dfs, stack_dfs
 from .solving import SOLVERS, all_paths, as_path, name_of, solve
 

@@ -105,7 +105,7 @@ class Maze:
         return f"<Maze {rows}x{cols}, {self.start} to {self.goal}, {len(self.moves)} directions>"
 
     def _repr_png_(self) -> bytes:
-        from .plots import picture  # only a notebook asks, so only a notebook loads matplotlib
+        from .showing.plots import picture  # only a notebook asks, and matplotlib is slow to load
 
         return picture(self)
 

@@ -1,4 +1,7 @@
-"""Turn a folder of lessons into linked pages that need no Python and no network."""
+"""Turn a folder of lessons into linked pages that need no Python and no network.
+
+nbconvert's own pages fetch scripts from the web and show no GIF, so the cells are laid out here.
+"""
 
 import base64
 import html
@@ -24,8 +27,8 @@ from .course import student_notebooks
 from .depth import run_deep
 from .files import replacing
 from .maze import MazeError
-from .page import document
 from .progress import progress
+from .showing.page import document
 
 SECONDS_A_CELL = 300
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -124,10 +127,9 @@ def _cell(cell: Any, title: str) -> str:
 
 def _prose(markdown: str, attachments: Any) -> str:
     """Like Jupyter, keep harmless HTML such as <details>, and drop scripts."""
+    renderer = MarkdownWithMath(IPythonRenderer(escape=False, attachments=attachments))
     try:
-        rendered = MarkdownWithMath(IPythonRenderer(escape=False, attachments=attachments)).render(
-            markdown
-        )
+        rendered = renderer.render(markdown)
     except InvalidNotebook as error:
         raise MazeError(f"A text cell cannot be shown: {error}") from None
     allowed = nh3.ALLOWED_ATTRIBUTES | {"*": {"class", "id"}}

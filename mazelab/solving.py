@@ -52,7 +52,7 @@ class Result:
         return f"<{self.solver}: {self.summary}>"
 
     def _repr_png_(self) -> bytes:
-        from .plots import picture  # only a notebook asks, so only a notebook loads matplotlib
+        from .showing.plots import picture  # only a notebook asks, and matplotlib is slow to load
 
         return picture(self)
 

@@ -28,8 +28,8 @@ from PIL import Image
 
 import mazelab
 from mazelab import Maze, generate, solve
-from mazelab.plots import picture
 from mazelab.recording.trace import record
+from mazelab.showing.plots import picture
 from mazelab.site import export
 from mazelab.solving import SOLVERS
 

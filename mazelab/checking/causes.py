@@ -14,6 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..maze import DIRECTION_NAMES, Cell, Maze, MazeError, Path
+from ..padding import shift
 from ..recording.guard import Stopped
 from ..recording.story import Event
 from ..recording.trace import Trace
@@ -30,7 +31,7 @@ REPAIRS: dict[str, Repair] = {
         lambda maze, path: [(col, row) for row, col in path]
     ),
     "Every cell is one too far down and right, as if still inside a ring of walls.": (
-        lambda maze, path: [(row - 1, col - 1) for row, col in path]
+        lambda maze, path: shift(path, -1)
     ),
 }
 
@@ -47,11 +48,18 @@ class Evidence:
         self.gave_up = "found no path" in failure.problem
 
     def likely_cause(self) -> str | None:
-        kinds = [self._kept_state(), self._from_the_recording()]
-        if not isinstance(self.examiner.task, Like):  # whose answers may mean anything
-            kinds[1:1] = [self._from_the_path()]
-            kinds.append(self._from_other_mazes())
-        return next((cause for causes in kinds for cause in causes), None)
+        """The first that applies. Later experiments are never run."""
+        return next(self._causes(), None)
+
+    def _causes(self) -> Iterator[str]:
+        answers_are_paths = not isinstance(self.examiner.task, Like)
+        yield from self._kept_state()
+        if answers_are_paths:
+            yield from self._from_the_path()
+        yield from self._from_the_recording()
+        if answers_are_paths:
+            yield from self._from_missing_moves()
+            yield from self._from_other_mazes()
 
     def _is_right_on(self, maze: Maze) -> bool:
         return self.examiner.attempt(maze.replace(moves=self.maze.moves)) is None
@@ -144,32 +152,28 @@ class Evidence:
 
     def _moves_in_the_open(self, move: Cell) -> bool:
         """Does it make this move anywhere in an empty room?"""
-        for goal in [None] if self.examiner.classic else [(2 + move[0], 2 + move[1]), (0, 0), None]:
+        start = None if self.examiner.classic else (2, 2)
+        for goal in [(2 + move[0], 2 + move[1]), (0, 0), None] if start else [None]:
             with suppress(MazeError, TooLarge):
-                room = Maze(
-                    ["00000"] * 5, None if self.examiner.classic else (2, 2), goal, self.maze.moves
-                )
+                room = Maze(["00000"] * 5, start, goal, self.maze.moves)
                 path = as_path(self.examiner.run(room, 0)[0]) or []
                 if any((b[0] - a[0], b[1] - a[1]) == move for a, b in pairwise(path)):
                     return True
         return False
 
-    def _from_other_mazes(self) -> Iterator[str]:
+    def _from_missing_moves(self) -> Iterator[str]:
         maze, missing = self.maze, self._missing_moves
-        rest = [move for move in maze.moves if move not in missing]
-        if (
-            missing
-            and rest
-            and self.failure.expected
-            and (self.gave_up or "will do" in self.failure.problem)
-        ):
-            needed = [
-                move for move in maze.moves if move in missing and _needed_by_any(move, [maze])
-            ]
-            if len(missing) <= len(rest) and needed and self._is_right_on(Maze(["0"])):
-                if self._moves_in_the_open(needed[0]):
-                    yield "It will not step between two walls, but only the target need be open."
-                yield f"It never seems to move {DIRECTION_NAMES.get(needed[0], needed[0])}."
+        fell_short = self.failure.expected and (self.gave_up or "will do" in self.failure.problem)
+        if not fell_short or 2 * len(missing) > len(maze.moves):
+            return
+        needed = [move for move in maze.moves if move in missing and _needed_by_any(move, [maze])]
+        if needed and self._is_right_on(Maze(["0"])):
+            if self._moves_in_the_open(needed[0]):
+                yield "It will not step between two walls, but only the target need be open."
+            yield f"It never seems to move {DIRECTION_NAMES.get(needed[0], needed[0])}."
+
+    def _from_other_mazes(self) -> Iterator[str]:
+        maze = self.maze
         if maze.start == maze.goal and not self._is_right_on(Maze(["0"])) and self._takes_a_step:
             yield "The start is the goal here, so the path is that one cell."
         oblong = maze.grid.shape[0] != maze.grid.shape[1]
@@ -208,12 +212,10 @@ def _hides_a_path(maze: Maze, cells: Path) -> bool:
 def _queued_twice(trace: Trace) -> bool:
     """Did a cell join the queue again before its first visit?"""
     first_visit: dict[Cell, int] = {}
-    for row, col, born, visited in zip(
-        *(trace.nodes[name].tolist() for name in ("row", "col", "born", "visited")), strict=True
-    ):
-        if born < first_visit.get((row, col), -1):
+    for node, cell in enumerate(trace.cells()):
+        if trace.nodes["born"][node] < first_visit.get(cell, -1):
             return True
-        first_visit.setdefault((row, col), visited)
+        first_visit.setdefault(cell, trace.nodes["visited"][node])
     return False
 
 

@@ -58,13 +58,13 @@ def check(
         examiner = Examiner(checked_solver(solver), TASKS[kind or "path"])
     else:
         raise MazeError(f"The kind of check is one of {', '.join(TASKS)}, not {kind!r}.")
-    rules = [FOUR, READING] if moves is None else [checked_moves(moves)]
-    if failed := verdict(examiner, name_of(examiner.solver), rules):
+    if failed := verdict(examiner, name_of(examiner.solver), moves):
         raise failed
 
 
-def verdict(examiner: Examiner, name: str, rules: list[Any]) -> CheckFailed | None:
+def verdict(examiner: Examiner, name: str, moves: int | Moves | None) -> CheckFailed | None:
     """Print a confirmation, or return the failure, ready to raise."""
+    rules: list[Moves] = [FOUR, READING] if moves is None else [checked_moves(moves)]
     mazes = sorted((maze for rule in rules for maze in cases(rule, examiner.classic)), key=size)
     failure = examiner.examine(mazes)
     if failure is None:

@@ -89,9 +89,8 @@ class Examiner:
             self.effort += 5 * EVIDENCE_STEPS
             trace = self.trace(maze)
             if trace and (copies := _most_copies_queued(trace)) > 2 * len(maze.moves):
-                return None, Fault(
-                    f"queued one cell {copies} times, a waste that grows exponentially"
-                )
+                waste = f"queued one cell {copies} times, a waste that grows exponentially"
+                return None, Fault(waste)
             run = self._guarded(maze, max(PATIENT_STEPS, 2 * usual))
             if not isinstance(run.error, OutOfSteps):
                 self._slow = True
@@ -108,8 +107,7 @@ class Examiner:
             return None
 
     def _guarded(self, maze: Maze, max_steps: int) -> Guard:
-        run = Guard(self.solver, maze, max_steps)
-        run.run()
+        run = Guard(self.solver, maze, max_steps).run()
         self.effort += run.steps + 2000
         return run
 
@@ -145,7 +143,7 @@ def _most_copies_queued(trace: Trace) -> int:
     """The most entries that one cell had in a queue at the same distance from the start."""
     if not trace.kind.endswith("queue"):
         return 0
-    entries = zip(*(trace.nodes[name].tolist() for name in ("row", "col", "depth")), strict=True)
+    entries = zip(trace.cells(), trace.nodes["depth"].tolist(), strict=True)
     return max(Counter(entries).values(), default=0)
 
 

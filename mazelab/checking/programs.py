@@ -1,10 +1,12 @@
 """Examine a program, in any language, that speaks the classic input and output."""
 
+import os
 import re
+import shlex
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any
@@ -17,7 +19,7 @@ from ..maze import Maze, MazeError, Path
 from ..recording.guard import MAX_MEGABYTES, Stopped
 from ..solvers import bfs
 from .examiner import MAX_EFFORT, Examiner, Failure, Fault
-from .tasks import TASKS
+from .tasks import TASKS, AnyPath
 
 MAX_OUTPUT = 4_000_000
 
@@ -32,12 +34,18 @@ _VERDICT = re.compile(b"(?i)(?<![a-z])(%s)(?![a-z])" % b"|".join(map(re.escape, 
 _CELL = re.compile(rb"\(\s*(-?\d{1,18})\s*,\s*(-?\d{1,18})\s*\)")
 
 
+def task_of(program: Program) -> AnyPath:
+    return TASKS["shortest" if program.solver is bfs else "path"]
+
+
 class ProgramExaminer(Examiner):
     classic = True
 
-    def __init__(self, command: Sequence[str], program: Program, seconds: float) -> None:
-        super().__init__(program.solver, TASKS["shortest" if program.solver is bfs else "path"])
-        self.command, self.program, self.seconds = command, program, seconds
+    def __init__(self, command: str, program: Program, seconds: float) -> None:
+        super().__init__(program.solver, task_of(program))
+        if not seconds > 0:
+            raise MazeError("--timeout is a number of seconds above 0.")
+        self.command, self.program, self.seconds = _words(command), program, seconds
         self.counts_mazes = True
         self._known: dict[Maze, Path | None] = {}
 
@@ -115,6 +123,15 @@ class ProgramExaminer(Examiner):
             except OSError as error:
                 raise MazeError(f"Cannot run {self.command[0]}: {error.strerror}.") from None
             return _supervise(process, seconds)
+
+
+def _words(command: str) -> list[str]:
+    if os.path.isfile(command):
+        return [os.path.abspath(command)]
+    try:  # backslashes are part of Windows paths, not escapes
+        return shlex.split(command.replace(os.sep, "/")) or [command]
+    except ValueError as error:
+        raise MazeError(f"--program: {error}.") from None
 
 
 def _supervise(

@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..maze import Maze, MazeError, Path, counted
-from ..player import Player
-from ..plots import DPI, caption, draw_line, draw_maze, png
+from ..recording.story import State
 from ..recording.trace import Trace
+from ..showing.player import Player
+from ..showing.plots import DPI, caption, draw_line, draw_maze, png
 from ..solving import as_path, path_fault
 from .examiner import Failure
 from .tasks import brief
@@ -32,7 +33,7 @@ def _draw_answer(ax: Axes, maze: Maze, whose: str, answer: Any) -> None:
     if isinstance(answer, set | frozenset) and len(paths) == 1:  # cells in no order
         states = maze.grid.copy()
         for cell in filter(maze.is_open, paths[0]):
-            states[cell] = 3
+            states[cell] = State.VISITED
         draw_maze(ax, maze, states)
         return caption(ax, f"{whose}: {counted(len(answer), 'cell')}")
     size = draw_maze(ax, maze)

@@ -21,8 +21,8 @@ def solver_in(file: Path, name: str | None) -> Solver:
     if file.suffix != ".py":
         raise MazeError(f"{file} is not a .py file. For another language, use --program.")
     sys.path.insert(0, str(file.resolve().parent))
-    run = Guard(lambda *_: runpy.run_path(str(file)), Maze([[0] * 100] * 100), LOADING_STEPS)
-    run.run()
+    room = Maze([[0] * 100] * 100)  # a Guard allows recursion in proportion to its maze
+    run = Guard(lambda *_: runpy.run_path(str(file)), room, LOADING_STEPS).run()
     if run.error:
         raise MazeError(f"Loading {file} {describe_error(run.error)}.")
     if name:

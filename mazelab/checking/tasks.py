@@ -87,8 +87,7 @@ class Like(AnyPath):
         self.promise = f"agrees with {name_of(reference)}"
 
     def expected(self, maze: Maze) -> tuple[Any, int]:
-        run = Guard(self.reference, maze, 20_000 + 20 * maze.grid.size * len(maze.moves))
-        run.run()
+        run = Guard(self.reference, maze, 20_000 + 20 * maze.grid.size * len(maze.moves)).run()
         if isinstance(run.error, OutOfSteps) and maze.grid.size > 4:
             raise TooLarge
         if run.error:

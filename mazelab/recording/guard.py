@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache, partial
 from types import FrameType
-from typing import Any
+from typing import Any, Self
 
 import psutil
 
@@ -57,13 +57,14 @@ class Guard:
         self._progress = (0, time.monotonic())
         self._memory_before: int | None = None
 
-    def run(self, meter: Any = None) -> None:
+    def run(self, meter: Any = None) -> Self:
         """`meter` is a progress bar that is to count the steps."""
         work, self._meter = partial(self._work, self.maze.arguments()), meter
         output = _Capture(self)
         with redirect_stdout(output), redirect_stderr(output):
             # Python's own limit is kept out of reach, so that it cannot strike inside a hook.
             run_deep(work, 3 * self.max_depth, self._keep_waiting, self._interrupted)
+        return self
 
     def halt(self, reason: BaseException) -> None:
         """End the run at its next line."""

@@ -29,20 +29,19 @@ def assign_roles(run: Recorder) -> Roles:
     calls = [found for history in locator.calls if (found := locator.locate(history))]
     lists = [found for found in held if found.history.ordered and locator.begins_at_start(found)]
     lists = [found for found in lists if found.history.objects == 1 or found.history.removals]
-    popped = sorted(
-        (found for found in lists if found.history.removals), key=lambda f: -len(f.cells)
-    )
+    popped = [found for found in lists if found.history.removals]
+    popped.sort(key=lambda found: -len(found.cells))
     chains = [found for found in popped or lists if _is_chain(found, run.maze.moves)]
 
     frontiers = [found for found in held if _is_frontier(found.history)]
-    if calls and not any(map(locator.begins_at_start, frontiers)):
+    if calls and not any(map(locator.begins_at_start, frontiers)):  # recursion
         roles.nesting = max(calls, key=lambda found: len(found.cells))._replace(kind="call stack")
         roles.trail = next(iter(popped or lists), None)
-    elif len(popped) == 2 and all(_is_peeked(found.history) for found in popped):
+    elif len(popped) == 2 and all(_is_peeked(found.history) for found in popped):  # stack and path
         roles.frontiers, roles.trail = [_as_frontier(popped[0], locator)], popped[1]
-    elif frontiers:
+    elif frontiers:  # the usual stack or queue, or two of them
         roles.frontiers = [_as_frontier(found, locator) for found in frontiers]
-    elif chains and (popped or len(set(chains[0].cells)) > 1):
+    elif chains and (popped or len(set(chains[0].cells)) > 1):  # a stack that is the path itself
         roles.nesting = _without_replacements(chains[0], "stack" if popped else "list")
     elif popped:
         roles.frontiers = [_as_frontier(popped[0], locator)]
@@ -152,9 +151,8 @@ def _queue_never_popped(candidates: list[Located], locator: Locator) -> list[Loc
             if len(cells) > 1 and in_order and all(map(int.__lt__, born, taken)):
                 died = [*taken, *[NEVER] * (len(born) - len(taken))]
                 entries = [cells[0], *added[skip:]]
-                return [
-                    Located(History(history.label, True, [*entries], born, died), entries, "queue")
-                ]
+                queue = History(history.label, True, [*entries], born, died)
+                return [Located(queue, entries, "queue")]
     return []
 
 
@@ -163,13 +161,8 @@ def _marks(
 ) -> list[Mark]:
     """The marks are whatever covers most cells. The path itself is the last resort."""
     searched = [found for found in (*roles.frontiers, roles.nesting) if found]
-    began = min(
-        (
-            min(f.looked_at or f.history.died) if roles.frontiers else f.history.born[0]
-            for f in searched
-        ),
-        default=0,
-    )
+    first_visits = [min(found.looked_at or found.history.died) for found in roles.frontiers]
+    began = roles.nesting.history.born[0] if roles.nesting else min(first_visits, default=0)
     taken = {found.history.label for found in (*searched, roles.trail) if found}
     tables = [pair for pair in run.tables.values() if run.ring_of(pair[0]) <= locator.ring]
     options = [_table_marks(table, writes, began) for table, writes in tables]
@@ -180,10 +173,12 @@ def _marks(
     ]
     open_cells = set(filter(locator.is_open, {mark[1] for marks in options for mark in marks}))
     options = [[mark for mark in marks if mark[1] in open_cells] for marks in options]
-    best = max(
-        options, key=lambda marks: (len({mark[1] for mark in marks}), len(marks)), default=[]
-    )
+    best = max(options, key=_coverage, default=[])
     return best or (_membership_marks(roles.trail) if roles.trail else [])
+
+
+def _coverage(marks: list[Mark]) -> tuple[int, int]:
+    return len({cell for _, cell, _ in marks}), len(marks)
 
 
 def _table_marks(table: Any, writes: list[Write], began: int) -> list[Mark]:
@@ -193,16 +188,13 @@ def _table_marks(table: Any, writes: list[Write], began: int) -> list[Mark]:
     marks = []
     early = [write for write in writes if write[0] < began]
     filling_in = len({cell for _, cell, _, _ in early}) > 1
-    shared = shares_rows(table)
+    shared_rows = range(len(table) if shares_rows(table) else 0)
     for step, cell, old, new in writes[len(early) if filling_in else 0 :]:
         now = new is not False and new != math.inf and new != blank.setdefault(cell, old)
         if now != (cell in marked):
             (marked.add if now else marked.remove)(cell)
             marks.append((step, cell, now))
-            if shared:
-                marks += [
-                    (step, (row, cell[1]), now) for row in range(len(table)) if row != cell[0]
-                ]
+            marks += [(step, (row, cell[1]), now) for row in shared_rows if row != cell[0]]
     return marks
 
 

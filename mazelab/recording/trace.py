@@ -92,8 +92,12 @@ class Trace:
 
     def visits(self) -> list[Cell]:
         """The cells visited, in order, 0-based."""
-        which = np.isin(self.events["kind"], [Event.VISIT, Event.FOUND])
-        rows, cols = (self.events[axis][which] - self.ring for axis in ("row", "col"))
+        visiting = np.isin(self.events["kind"], [Event.VISIT, Event.FOUND])
+        return self.cells(self.events["node"][visiting])
+
+    def cells(self, nodes: Any = slice(None)) -> list[Cell]:
+        """The cells of these nodes of the search tree, 0-based."""
+        rows, cols = (self.nodes[axis][nodes] - self.ring for axis in ("row", "col"))
         return list(zip(rows.tolist(), cols.tolist(), strict=True))
 
     def event_at(self, step: int) -> dict[str, int]:
@@ -112,8 +116,7 @@ class Trace:
         while node >= 0:
             branch.append(node)
             node = self.nodes["parent"][node]
-        rows, cols = (self.nodes[axis][branch[::-1]] - self.ring for axis in ("row", "col"))
-        return list(zip(rows.tolist(), cols.tolist(), strict=True))
+        return self.cells(branch[::-1])
 
     def sentence_at(self, step: int) -> str:
         """The latest event, in words."""
@@ -217,10 +220,8 @@ def _outcome(run: Recorder, ring: int) -> tuple[Path | None, str]:
     try:
         paths = [as_path(path) for path in run.answer]
         broken = sum(not path or bool(path_fault(run.maze, path)) for path in paths)
-        found = f"found {counted(len(paths), 'path')}" + f", {broken:,} of them broken" * bool(
-            broken
-        )
-        return None, found if paths else "returned nothing"
+        flaws = f", {broken:,} of them broken" if broken else ""
+        return None, f"found {counted(len(paths), 'path')}{flaws}" if paths else "returned nothing"
     except (MazeError, TypeError):
         return None, f"returned {reprlib.repr(run.answer)}"
 

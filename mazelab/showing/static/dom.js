@@ -38,5 +38,4 @@ export function setSpans(parent, spans) {
   });
 }
 
-/** @param {number} number */
-export const commas = (number) => String(number).replace(/\B(?=(\d{3})+$)/g, ",");
+export const commas = new Intl.NumberFormat("en").format;

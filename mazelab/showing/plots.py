@@ -1,7 +1,7 @@
 """Draw mazes, results and recorded steps with matplotlib."""
 
 import io
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,15 +9,23 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
-from .maze import Cell, Maze, Path, checked_maze
-from .palette import FILLS, PALETTE
-from .solving import Result
+from ..maze import Cell, Maze, Path, checked_maze
+from ..recording.story import State
+from ..recording.trace import Trace
+from ..solving import Result
 
-if TYPE_CHECKING:
-    from .recording.trace import Trace
-
-DPI = 100
+# For the player and every figure. The hues are Okabe and Ito's colour-blind set.
+PALETTE = {
+    "open": "#fdfcf9", "wall": "#39445a", "ring": "#77829a", "seam": "#8a93a655",
+    "waiting": "#fbe3a1", "waiting_mark": "#a86d00",
+    "visited": "#c3e3f7", "visited_mark": "#0072b2",
+    "dead_end": "#dcdde2", "dead_end_mark": "#6b7180",
+    "path": "#a5e2cd", "path_mark": "#00805d",
+    "current": "#d55e00", "ink": "#1c2333",
+}  # fmt: skip
+FILLS = *(state.name.lower() for state in State), "path", "ring"
 COLOURS = (to_rgba_array([PALETTE[name] for name in FILLS]) * 255).round().astype(np.uint8)
+DPI = 100
 SHAPES = {"waiting": ("o", 0.45), "visited": (".", 0.3), "dead_end": ("x", 0.3)}
 MAX_DETAILED_CELLS = 1700
 MAX_LABELLED_CELLS = 450
@@ -102,9 +110,8 @@ def draw_maze(
     letters = {maze.start: "S"} | {maze.goal: "SG" if maze.start == maze.goal else "G"}
     for cell, letter in letters.items():
         _mark(ax, [cell], "s", badge, mfc="white", mec=PALETTE["ink"], zorder=5, clip_on=False)
-        _label(
-            ax, cell, letter, badge * (0.7 if len(letter) == 1 else 0.5), weight="bold", zorder=6
-        )
+        height = badge * (0.7 if len(letter) == 1 else 0.5)
+        _label(ax, cell, letter, height, weight="bold", zorder=6)
     return size
 
 
@@ -119,32 +126,25 @@ def draw_line(ax: Axes, path: Path, colour: str, width: float) -> None:
     ax.add_collection(LineCollection(pieces, colors=PALETTE[colour], linewidths=width, **style))
 
 
-def draw_step(ax: Axes, trace: "Trace", step: int) -> None:
+def draw_step(ax: Axes, trace: Trace, step: int) -> None:
     """The maze as the player shows it at this step."""
     states, path = trace.states_at(step), trace.path if step == trace.last else None
     size = draw_maze(ax, trace.maze, states, path, trace.ring)
     if trace.kind == "queue" and states.size <= MAX_LABELLED_CELLS:
-        known = (trace.nodes[c][trace.nodes["born"] <= step][::-1] for c in ("row", "col", "depth"))
-        depths = {(r - trace.ring, c - trace.ring): d for r, c, d in zip(*known, strict=True)}
+        known = np.flatnonzero(trace.nodes["born"] <= step)[::-1]  # so a cell's first entry wins
+        depths = dict(zip(trace.cells(known), trace.nodes["depth"][known], strict=True))
         backing = {"boxstyle": "circle,pad=0.15", "fc": PALETTE["path"], "lw": 0}
         for cell, depth in depths.items():
             if trace.maze.is_open(cell):
                 box = backing if cell in (path or ()) else None
                 _label(ax, cell, str(depth), size * 0.4, zorder=4, bbox=box)
-        waiting = np.argwhere(states == FILLS.index("waiting"))
+        waiting = np.argwhere(states == State.WAITING)
         _mark(ax, waiting, "o", size * 0.72, mfc="none", mec=PALETTE["waiting_mark"])
     elif states.size <= MAX_DETAILED_CELLS:
         for name, (shape, scale) in SHAPES.items():
-            colour = PALETTE[f"{name}_mark"]
+            cells, colour = np.argwhere(states == FILLS.index(name)), PALETTE[f"{name}_mark"]
             fill = "none" if name == "waiting" else colour
-            _mark(
-                ax,
-                np.argwhere(states == FILLS.index(name)),
-                shape,
-                size * scale,
-                mfc=fill,
-                mec=colour,
-            )
+            _mark(ax, cells, shape, size * scale, mfc=fill, mec=colour)
     route = trace.route_to(trace.event_at(step)["node"])
     if route and (step < trace.last or trace.error):
         if trace.kind != "queue":
@@ -153,7 +153,7 @@ def draw_step(ax: Axes, trace: "Trace", step: int) -> None:
         _mark(ax, route[-1:], "s", max(size * 0.88, 5), zorder=7, **outline)
 
 
-def draw_tree(ax: Axes, trace: "Trace", deepest: int) -> None:
+def draw_tree(ax: Axes, trace: Trace, deepest: int) -> None:
     """The tree of the cells that were visited, with the start at the top."""
     across = trace.tree()
     places = np.column_stack([across, -trace.nodes["depth"][: len(across)]])

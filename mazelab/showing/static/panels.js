@@ -9,15 +9,9 @@ export class Code {
   constructor(run) {
     this.run = run;
     this.rows = run.data.code.map(([number, tokens]) => {
-      const indent = tokens
-        .map(([, text]) => text)
-        .join("")
-        .search(/\S|$/);
-      const text = make(
-        "span",
-        "ml-text",
-        ...tokens.map(([style, part]) => make("span", style && `ml-${style}`, part)),
-      );
+      const parts = tokens.map(([style, part]) => make("span", style && `ml-${style}`, part));
+      const text = make("span", "ml-text", ...parts);
+      const indent = (text.textContent ?? "").search(/\S|$/);
       text.style.setProperty("--indent", `${indent + 4}ch`);
       return make("div", "ml-line", make("span", "ml-number", number ? String(number) : " "), text);
     });
@@ -63,19 +57,15 @@ export class Entries {
     this.upright = upright;
     this.title = make("div", "ml-caption");
     this.items = make("div", "ml-items");
-    const role =
-      panel.kind === "output"
-        ? "output"
-        : run.data.kind && panel.kind !== "list"
-          ? "waiting"
-          : "visited";
-    this.element = make(
-      "div",
-      `ml-entries ml-${upright ? "upright" : "lying"} ml-${role}`,
-      this.title,
-      this.items,
-    );
-    this.element.classList.toggle("ml-two-rows", panel.kind === "priority queue");
+    const { kind, label } = panel;
+    const waiting = run.data.kind && kind !== "list";
+    const role = kind === "output" ? kind : waiting ? "waiting" : "visited";
+    const shape = `ml-entries ml-${upright ? "upright" : "lying"} ml-${role}`;
+    this.element = make("div", shape, this.title, this.items);
+    this.element.classList.toggle("ml-two-rows", kind === "priority queue");
+    const plain = upright || kind === label || kind === "output";
+    this.name = kind === "call stack" ? kind : plain ? label : `${label}, a ${kind}`;
+    this.prefix = kind === "call stack" && upright && label.length <= 6 ? label : "";
     this.ems = 0;
   }
 
@@ -86,43 +76,34 @@ export class Entries {
         parseFloat(getComputedStyle(items).fontSize) || 0;
   }
 
+  /** @param {number} entry */
+  textOf(entry) {
+    return this.prefix + this.run.textOf(this.panel.values[entry]);
+  }
+
+  /** How many entries fit, judged by the first and the last. @param {number[]} held */
+  slotsFor(held) {
+    const ends = [...held.slice(0, 1), ...held.slice(-1)];
+    const longest = Math.max(6, ...ends.map((entry) => this.textOf(entry).length));
+    const room = this.upright ? this.ems / 1.9 - 1 : (this.ems - 7) / (0.62 * longest + 1.2);
+    return Math.max(3, Math.floor(room)) * (this.panel.kind === "priority queue" ? 2 : 1);
+  }
+
   /** @param {number} step */
   show(step) {
-    const { run, panel, items } = this;
-    const { kind, label } = panel;
-    const held = run.entriesAt(panel, step);
-    const name =
-      kind === "call stack" || kind === label
-        ? kind
-        : kind === "output"
-          ? label
-          : this.upright
-            ? label
-            : `${label}, a ${kind}`;
-    setText(this.title, `${name}: ${held.length ? commas(held.length) : "empty"}`);
-    /** @param {number} entry */
-    const textOf = (entry) =>
-      (kind === "call stack" && this.upright && label.length <= 6 ? label : "") +
-      run.textOf(panel.values[entry]);
-    const longest = Math.max(
-      6,
-      ...[held[0], held[held.length - 1]].map((e) => (e >= 0 ? textOf(e).length : 0)),
-    );
-    const room = this.upright ? this.ems / 1.9 - 1 : (this.ems - 7) / (0.62 * longest + 1.2);
-    const slots = Math.max(3, Math.floor(room)) * (kind === "priority queue" ? 2 : 1);
+    const { kind, born } = this.panel;
+    const held = this.run.entriesAt(this.panel, step);
+    setText(this.title, `${this.name}: ${held.length ? commas(held.length) : "empty"}`);
+    const slots = this.slotsFor(held);
     const head = kind.endsWith("queue") ? slots - 2 : 1;
-    /** @param {number} entry @returns {[string, string]} */
-    const chip = (entry) => [
-      `ml-entry ${panel.born[entry] === step ? "ml-new" : ""}`,
-      textOf(entry),
-    ];
     const left = held.length > slots ? held.splice(head, held.length - slots + 1) : [];
-    const chips = held.map(chip);
+    /** @type {[string, string][]} */
+    const chips = held.map((e) => [`ml-entry ${born[e] === step ? "ml-new" : ""}`, this.textOf(e)]);
     if (left.length) chips.splice(head, 0, ["ml-end", `+${commas(left.length)}`]);
     if (held.length && kind.endsWith("stack")) chips.push(["ml-end", "top"]);
     if (held.length && kind.endsWith("queue")) chips.unshift(["ml-end", "front"]);
     if (held.length && kind === "queue") chips.push(["ml-end", "back"]);
-    setSpans(items, chips);
+    setSpans(this.items, chips);
   }
 }
 

@@ -25,19 +25,16 @@ export class Tree extends Surface {
   /** @param {Run} run @param {number} step @param {Uint8Array} states @param {Cell | null} pointed */
   draw(run, step, states, pointed) {
     if (!this.clear()) return;
-    const { nodes, tree, palette, fills, events, deepest } = run.data;
-    const type = this.type;
+    const { nodes, tree, palette, fills, events, deepest, failed } = run.data;
+    const { spots, type } = this;
     const widest = tree.reduce((most, across) => Math.max(most, across), 1) + 1;
     const [left, top] = [type * 3, type * 2.4];
-    const [across, down] = [
-      (this.width - left) / widest,
-      (this.height - top - type * 1.6) / deepest,
-    ];
+    const across = (this.width - left) / widest;
+    const down = (this.height - top - type * 1.6) / deepest;
     const radius = Math.max(1.5, Math.min(across * 0.8, down * 0.38, type));
-    const { spots } = this;
-    spots.clear();
     /** @param {number} node */
     const stateOf = (node) => fills[states[run.indexOf(...run.cellOf(node))]];
+    spots.clear();
     for (let node = 0; node < tree.length && nodes.born[node] <= step; node++) {
       const spare = nodes.visited[node] > step && stateOf(node) !== "waiting"; // reached another way
       if (!spare) spots.set(node, [left + tree[node] * across, top + nodes.depth[node] * down]);
@@ -45,33 +42,16 @@ export class Tree extends Surface {
 
     this.font(this.ink, type);
     this.pen.fillText("depth", type * 1.6, type * 0.7);
-    for (let depth = 0; depth <= deepest; depth += Math.ceil((type * 1.3) / down)) {
+    for (let depth = 0; depth <= deepest; depth += Math.ceil((type * 1.3) / down))
       this.pen.fillText(String(depth), type * 1.6, top + depth * down);
-    }
-    const current = events.node[run.eventAt(step)];
-    if (nodes.born[tree.length] <= step) {
+    if (nodes.born[tree.length] <= step)
       this.pen.fillText(`only the first ${tree.length} nodes`, this.width / 2, type * 0.7);
-    }
 
-    /** @param {number} node */
-    const edge = (node) => {
-      const [from, to] = [spots.get(node), spots.get(nodes.parent[node])];
-      if (from && to) this.line(...from, ...to);
-    };
-    for (const node of spots.keys()) this.paint(palette.ring, 1, () => edge(node));
     const solved = step === run.last && run.data.path.length > 0;
-    const lit = solved
-      ? events.node[run.finds[0]]
-      : step < run.last || run.data.failed
-        ? current
-        : -1;
-    this.paint(
-      solved ? palette.path_mark : palette.visited_mark,
-      Math.max(2.5, radius / 2.5),
-      () => {
-        for (let node = lit; node >= 0; node = nodes.parent[node]) edge(node);
-      },
-    );
+    const current = step < run.last || failed ? events.node[run.eventAt(step)] : -1;
+    const lit = solved ? events.node[run.finds[0]] : current;
+    const colour = solved ? palette.path_mark : palette.visited_mark;
+    this.drawEdges(run, lit, colour, Math.max(2.5, radius / 2.5));
 
     for (const [node, [x, y]] of spots) {
       const cell = run.cellOf(node);
@@ -90,5 +70,18 @@ export class Tree extends Surface {
         this.pen.fillText(run.nameOf(cell), x + flip * (radius + type * 1.9), y);
       }
     }
+  }
+
+  /** Every edge, and over them the branch down to one node. @param {Run} run @param {number} lit @param {string} colour @param {number} width */
+  drawEdges({ data: { nodes, palette } }, lit, colour, width) {
+    /** @param {number} node */
+    const edge = (node) => {
+      const [from, to] = [this.spots.get(node), this.spots.get(nodes.parent[node])];
+      if (from && to) this.line(...from, ...to);
+    };
+    for (const node of this.spots.keys()) this.paint(palette.ring, 1, () => edge(node));
+    this.paint(colour, width, () => {
+      for (let node = lit; node >= 0; node = nodes.parent[node]) edge(node);
+    });
   }
 }

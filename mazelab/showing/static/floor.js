@@ -20,7 +20,9 @@ export class Floor extends Surface {
     const { ring, palette, fills } = run.data;
     const [rows, cols] = [run.rows + 2 * ring, run.cols + 2 * ring];
     const [side, head] = [type * (0.62 * String(rows).length + 0.7), type * 1.5];
-    const fit = Math.min((this.width - side - 3) / cols, (this.height - head - 3) / rows, type * 7);
+    const edge = Math.max(rows, cols) > 20 ? type * 2.4 : 3; // G is larger than a small cell
+    const [across, down] = [this.width - side - edge, this.height - head - edge];
+    const fit = Math.min(across / cols, down / rows, type * 7);
     const size = (this.size = fit >= 6 ? Math.floor(fit) : Math.max(fit, 0.01));
     const left = Math.round((this.width + side - cols * size) / 2 - 1);
     const top = Math.round((this.height + head - rows * size) / 2 - 1);

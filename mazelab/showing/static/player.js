@@ -3,6 +3,7 @@ import { Quiz } from "./predict.js";
 import { Run, countUpTo } from "./run.js";
 import { fromBase64, unpack } from "./unpack.js";
 import { View, legend } from "./view.js";
+/** @typedef {import("./unpack.js").Show} Show */
 
 const ICONS = {
   First: "M3 3h2v10H3zM13 3v10L6 8z",
@@ -20,98 +21,38 @@ function setIcon(element, name) {
   return element;
 }
 
-/** @param {string} label @param {[string, string][]} options */
-function chooser(label, options) {
-  return make(
-    "select",
-    { "aria-label": label },
-    ...options.map(([value, text]) => make("option", { value }, text)),
-  );
+/** @param {keyof typeof ICONS} name @param {() => void} action */
+const iconButton = (name, action) => setIcon(button("", action), name);
+
+/** @param {string} label @param {(string | number)[]} values @param {(value: any) => string} textOf */
+function chooser(label, values, textOf) {
+  const options = values.map((value) => make("option", { value: `${value}` }, textOf(value)));
+  return make("select", { "aria-label": label }, ...options);
 }
 
 /** One slider, and the buttons and keys that move it, over one or more views. */
 export class Player {
-  /** @param {import("./unpack.js").Show} show @param {string} name the class that the styles hang on */
+  /** @param {Show} show @param {string} name the class that the styles hang on */
   constructor(show, name) {
     const several = show.runs.length > 1;
     this.stops = show.stops;
     this.views = show.runs.map((data) => new View(new Run(data), several));
+    this.quiz = new Quiz(this.views[0], (step) => this.views[0].show(step));
     this.timer = 0;
     this.slider = make("input", { type: "range", min: "0", value: "0", "aria-label": "Step" });
     this.place = make("span", "ml-place");
-    this.unit = chooser("Step by", [
-      ["event", "by event"],
-      ["line", "by line"],
-    ]);
-    this.speed = chooser(
-      "Speed",
-      [1, 3, 10, 30, 300, 10000].map((n) => [String(n), `${commas(n)} a second`]),
-    );
+    this.unit = chooser("Step by", ["event", "line"], (unit) => `by ${unit}`);
+    this.speed = chooser("Speed", [1, 3, 10, 30, 300, 10000], (n) => `${commas(n)} a second`);
     this.speed.value = "3";
-    this.playButton = setIcon(
-      button("", () => this.play(!this.timer)),
-      "Play",
-    );
-    this.quiz = new Quiz(this.views[0], (step) => this.views[0].show(step));
-    this.element = make("div", {
-      class: `${name} ${several ? "ml-several" : ""}`,
-      tabindex: "0",
-      role: "group",
-    });
-    this.element.setAttribute(
-      "aria-label",
-      `Player: ${show.runs.map((run) => run.name).join(" and ")}`,
-    );
-    this.element.style.setProperty("--runs", String(show.runs.length));
+    this.playButton = iconButton("Play", () => this.play(!this.timer));
 
-    const toggles = [
-      this.toggle("Code", !several && !show.tree),
-      this.toggle("Tree", Boolean(show.tree)),
-    ];
-    if (!several)
-      toggles.push(this.toggle("Predict", Boolean(show.predict), (on) => this.predict(on)));
-    const { differ } = show;
-    const difference = button(differ ? "First difference" : "No difference", () =>
-      this.stepTo(differ ?? 0),
-    );
-    difference.disabled = !differ;
-    const heading = make("div", "ml-heading", several ? "Side by side" : show.runs[0].name);
-    this.element.append(
-      make(
-        "div",
-        "ml-bar",
-        heading,
-        legend(this.views[0].run),
-        ...toggles,
-        button("Full screen", () => this.present()),
-      ),
-      make("div", "ml-views", ...this.views.map((view) => view.element)),
-      this.quiz.element,
-      make(
-        "div",
-        "ml-bar ml-controls",
-        setIcon(
-          button("", () => this.stepTo(0)),
-          "First",
-        ),
-        setIcon(
-          button("", () => this.stepTo(this.position - 1)),
-          "Back",
-        ),
-        this.playButton,
-        setIcon(
-          button("", () => this.stepTo(this.position + 1)),
-          "Forward",
-        ),
-        setIcon(
-          button("", () => this.stepTo(Infinity)),
-          "Last",
-        ),
-        make("div", "ml-track", make("div", "", this.slider, this.place)),
-        several ? difference : this.unit,
-        this.speed,
-      ),
-    );
+    this.element = make("div", { class: name, tabindex: "0", role: "group" });
+    this.element.ariaLabel = `Player: ${show.runs.map((run) => run.name).join(" and ")}`;
+    this.element.classList.toggle("ml-several", several);
+    this.element.style.setProperty("--runs", String(show.runs.length));
+    const views = make("div", "ml-views", ...this.views.map((view) => view.element));
+    this.element.append(this.topBar(show), views, this.quiz.element, this.controls(show));
+
     this.slider.oninput = () => this.stepTo(this.position);
     this.unit.onchange = () => this.followView();
     this.element.onkeydown = (event) => this.onKey(event);
@@ -121,6 +62,36 @@ export class Player {
     if (show.predict) this.predict(true);
     else if (show.autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches)
       this.play(true);
+  }
+
+  /** @param {Show} show */
+  topBar({ runs, tree = false, predict = false }) {
+    const alone = runs.length === 1;
+    const heading = make("div", "ml-heading", alone ? runs[0].name : "Side by side");
+    const bar = make("div", "ml-bar", heading, legend(this.views[0].run));
+    bar.append(this.toggle("Code", alone && !tree), this.toggle("Tree", tree));
+    if (alone) bar.append(this.toggle("Predict", predict, (on) => this.predict(on)));
+    bar.append(button("Full screen", () => this.present()));
+    return bar;
+  }
+
+  /** @param {Show} show */
+  controls({ runs, differ }) {
+    const label = differ ? "First difference" : "No difference";
+    const difference = button(label, () => this.stepTo(differ ?? 0));
+    difference.disabled = !differ;
+    return make(
+      "div",
+      "ml-bar ml-controls",
+      iconButton("First", () => this.stepTo(0)),
+      iconButton("Back", () => this.stepTo(this.position - 1)),
+      this.playButton,
+      iconButton("Forward", () => this.stepTo(this.position + 1)),
+      iconButton("Last", () => this.stepTo(Infinity)),
+      make("div", "ml-track", make("div", "", this.slider, this.place)),
+      runs.length > 1 ? difference : this.unit,
+      this.speed,
+    );
   }
 
   get position() {
@@ -152,11 +123,9 @@ export class Player {
   goTo(wanted) {
     const { last } = this;
     const position = Math.max(0, Math.min(wanted, last));
-    this.views.forEach((view, i) => {
-      const stops = this.stops[i];
-      view.write(
-        this.unit.value === "line" ? position : stops[Math.min(position, stops.length - 1)],
-      );
+    this.stops.forEach((stops, i) => {
+      const stop = stops[Math.min(position, stops.length - 1)];
+      this.views[i].write(this.unit.value === "line" ? position : stop);
     });
     if (this.slider.max !== String(last)) {
       this.slider.max = String(last);

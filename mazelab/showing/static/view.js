@@ -26,14 +26,9 @@ export class View {
     this.side = make("div", "ml-side");
     this.name = make("div", "ml-heading");
     const stage = make("div", "ml-stage", this.board.element, this.side);
-    this.element = make(
-      "div",
-      "ml-view",
-      ...(compact ? [this.name] : []),
-      stage,
-      this.sentence,
-      make("div", "ml-counters", ...this.counts),
-    );
+    const counters = make("div", "ml-counters", ...this.counts);
+    this.element = make("div", "ml-view", stage, this.sentence, counters);
+    if (compact) this.element.prepend(this.name);
     this.load(run);
 
     this.board.canvas.addEventListener("pointermove", (event) => {
@@ -65,13 +60,8 @@ export class View {
     ];
     this.panels = [...upright, ...lying];
     const program = make("div", "ml-program", this.code.element, this.variables);
-    const row = make(
-      "div",
-      "ml-row",
-      this.tree.element,
-      program,
-      ...upright.map((panel) => panel.element),
-    );
+    const row = make("div", "ml-row", this.tree.element, program);
+    row.append(...upright.map((panel) => panel.element));
     this.side.replaceChildren(row, ...lying.map((panel) => panel.element));
     for (const name of ["waiting", "visited"])
       this.element.style.setProperty(`--${name}`, run.data.palette[name]);
@@ -116,13 +106,11 @@ export class View {
     this.tree.draw(run, step, states, this.board.pointed);
   }
 
-  /** @param {number} step */
+  /** Everything but the canvases. @param {number} step */
   write(step) {
     const { run } = this;
     this.step = step;
-    const { events, kind, path, panels, failed } = run.data;
-    this.code.show(step);
-    for (const panel of this.panels) panel.show(step);
+    for (const panel of [this.code, ...this.panels]) panel.show(step);
 
     const variables = run.variablesAt(step);
     setSpans(
@@ -130,53 +118,46 @@ export class View {
       variables.map(({ text, changed }) => [changed ? "ml-new" : "", text]),
     );
     const changes = variables.filter(({ changed }) => changed).map(({ text }) => text);
-    const line = `Line ${run.data.code[run.data.lines[step]][0]}${changes.length ? `: ${changes.join(", ")}` : ""}.`;
-    const sentence = run.sentenceAt(step) || line;
+    const [line] = run.data.code[run.data.lines[step]];
+    const sentence =
+      run.sentenceAt(step) || `Line ${line}${changes.length ? `: ${changes.join(", ")}` : ""}.`;
     setText(this.sentence, sentence);
     this.sentence.classList.toggle("ml-long", sentence.length > this.letters);
-    this.sentence.classList.toggle("ml-failed", failed && step === run.last);
+    this.sentence.classList.toggle("ml-failed", run.data.failed && step === run.last);
 
-    const event = run.eventAt(step);
-    const node = events.node[event];
-    const nested = !kind && panels.some((panel) => panel.kind.endsWith("stack"));
-    /** @type {[string, string][]} */
-    const counts = [["visited", commas(events.visits[event])]];
-    const holding = `${kind ? "waiting" : "on the stack"} (peak ${commas(events.peak[event])})`;
-    if (kind || nested) counts.push([holding, commas(events.size[event])]);
-    const searching = step < run.last || failed;
-    const moves = searching ? (run.data.nodes.depth[node] ?? 0) : path.length / 2 - 1;
-    if (moves >= 0 && (panels.some((panel) => panel.kind !== "output") || !searching))
-      counts.push([
-        `move${moves === 1 ? "" : "s"} ${searching ? "from S" : "in the path"}`,
-        commas(moves),
-      ]);
+    const counts = countsAt(run, step);
     this.counts.forEach(({ children: [number, words] }, i) => {
-      setText(number, counts[i]?.[1] ?? "");
-      setText(words, counts[i] ? ` ${counts[i][0]}` : "");
+      setText(number, counts[i] ? commas(counts[i][0]) : "");
+      setText(words, counts[i] ? ` ${counts[i][1]}` : "");
     });
+    const node = run.data.events.node[run.eventAt(step)];
     const here = node < 0 ? "" : `, now at ${run.nameOf(run.cellOf(node))}`;
-    this.board.canvas.setAttribute(
-      "aria-label",
-      `A maze of ${run.rows} rows and ${run.cols} columns${here}`,
-    );
+    this.board.canvas.ariaLabel = `A maze of ${run.rows} rows and ${run.cols} columns${here}`;
   }
+}
+
+/** The counters that make sense for this run, each with its words. @param {Run} run @param {number} step */
+function countsAt(run, step) {
+  const { events, nodes, kind, path, panels, failed } = run.data;
+  const event = run.eventAt(step);
+  /** @type {[number, string][]} */
+  const counts = [[events.visits[event], "visited"]];
+  const holding = `${kind ? "waiting" : "on the stack"} (peak ${commas(events.peak[event])})`;
+  if (kind || panels.some((panel) => panel.kind.endsWith("stack")))
+    counts.push([events.size[event], holding]);
+  const searching = step < run.last || failed;
+  const moves = searching ? (nodes.depth[events.node[event]] ?? 0) : path.length / 2 - 1;
+  if (moves >= 0 && (!searching || panels.some((panel) => panel.kind !== "output")))
+    counts.push([moves, `move${moves === 1 ? "" : "s"} ${searching ? "from S" : "in the path"}`]);
+  return counts;
 }
 
 /** The key to the board's colours and shapes. @param {Run} run */
 export function legend({ data: { palette } }) {
-  const keys = [
-    ["waiting", "○"],
-    ["visited", "•"],
-    ["dead_end", "×"],
-    ["current", "▢"],
-    ["path", "━"],
-  ];
-  const items = keys.map(([name, shape]) => {
-    const swatch = make(
-      "span",
-      { class: `ml-swatch ml-key-${name}`, "aria-hidden": "true" },
-      name === "current" ? "" : shape,
-    );
+  const shapes = { waiting: "○", visited: "•", dead_end: "×", current: "", path: "━" };
+  const items = Object.entries(shapes).map(([name, shape]) => {
+    const swatch = make("span", `ml-swatch ml-key-${name}`, shape);
+    swatch.ariaHidden = "true";
     swatch.style.color = palette[`${name}_mark`] ?? palette[name];
     swatch.style.background = palette[name === "current" ? "visited" : name];
     return make("span", "", swatch, name.replace("_", " "));

@@ -13,7 +13,7 @@ RENDERER = "dom", "unpack", "run", "surface", "floor", "board", "tree", "panels"
 
 @cache
 def static(name: str) -> str:
-    return (files("mazelab") / "static" / name).read_text(encoding="utf-8")
+    return (files(__package__) / "static" / name).read_text(encoding="utf-8")
 
 
 @cache

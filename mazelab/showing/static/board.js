@@ -7,6 +7,8 @@ import { Surface } from "./surface.js";
 const MAX_DETAILED_CELLS = 1700;
 const MAX_LABELLED_CELLS = 700;
 const MAX_STROKED_CELLS = 1500;
+/** @type {Record<string, Cell | undefined>} */
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** The maze, and the marks on it. Every state has a shape as well as a colour. */
 export class Board extends Surface {
@@ -57,9 +59,7 @@ export class Board extends Surface {
 
   /** Move the cursor if this is an arrow key. @param {KeyboardEvent} event @param {Run} run */
   steer({ key }, run) {
-    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[
-      key
-    ];
+    const move = ARROWS[key];
     if (!move || !this.cursor) return false;
     const [row, col] = [this.cursor[0] + move[0], this.cursor[1] + move[1]];
     if (run.indexOf(row, col) >= 0) this.cursor = [row, col];
@@ -131,12 +131,8 @@ export class Board extends Surface {
         (this.size * (down && across ? 0.37 : 0.5)) /
         (Math.max(Math.abs(down), Math.abs(across)) || 1);
       const unit = (this.size * 0.1) / (Math.hypot(down, across) || 1);
-      const [x, y, dx, dy] = [
-        this.x(c) + across * out,
-        this.y(r) + down * out,
-        across * unit,
-        down * unit,
-      ];
+      const [x, y] = [this.x(c) + across * out, this.y(r) + down * out];
+      const [dx, dy] = [across * unit, down * unit];
       this.paint(run.data.palette.visited_mark, 0, () =>
         this.line(x + 1.3 * dx, y + 1.3 * dy, x - dx - dy, y - dy + dx, x - dx + dy, y - dy - dx),
       );

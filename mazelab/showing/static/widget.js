@@ -33,19 +33,18 @@ class Editor {
       if (event.button || view.run.indexOf(...cell) < 0) return;
       board.canvas.setPointerCapture(event.pointerId);
       board.cursor = cell;
-      const { start, goal } = view.run.data;
-      const what =
-        String(cell) === String(goal)
-          ? "goal"
-          : String(cell) === String(start)
-            ? "start"
-            : this.flipped(cell);
-      this.edit((this.drag = { what, cell, begins: true }));
+      this.edit((this.drag = { what: this.endAt(cell) ?? this.flipped(cell), cell, begins: true }));
     };
     board.canvas.onpointermove = (event) => this.dragTo(board.cellAt(event));
     board.canvas.onpointerup = board.canvas.onpointercancel = () => (this.drag = null);
     board.canvas.onmousedown = (event) => event.stopPropagation();
     board.canvas.onkeydown = (event) => this.onKey(event);
+  }
+
+  /** @param {Cell} cell */
+  endAt(cell) {
+    const names = /** @type {const} */ (["goal", "start"]);
+    return names.find((name) => String(this.view.run.data[name]) === String(cell));
   }
 
   /** @param {Cell} cell */
@@ -101,9 +100,8 @@ class Editor {
   /** Put the walls in before Python answers. It will allow none on S or G. */
   foreshow() {
     const { run } = this.view;
-    const ends = [run.data.start, run.data.goal].map(String);
     for (const { what, cell } of this.unsent) {
-      if (what === "open" || (what === "wall" && !ends.includes(String(cell))))
+      if (what === "open" || (what === "wall" && !this.endAt(cell)))
         run.walls[run.indexOf(...cell)] = Number(what === "wall");
     }
   }

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from ..files import FileName, replacing
+from ..maze import DIRECTION_NAMES, Maze, MazeError, Moves, Solver, checked_maze
+from ..recording.story import Event
+from ..recording.trace import Column, Trace, record
+from ..solvers import bfs
 from . import page, slides
-from .files import FileName, replacing
-from .maze import DIRECTION_NAMES, Maze, MazeError, Moves, Solver, checked_maze
 from .packing import pack
-from .recording.story import Event
-from .recording.trace import Column, Trace, record
-from .solvers import bfs
 
 MAX_GIF_FRAMES = 80
 MAX_STRIP_FRAMES = 12

@@ -11,10 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from PIL import Image
 
-from .palette import PALETTE
-from .plots import DPI, caption, draw_step, draw_tree, png
-from .progress import progress
-from .recording.trace import Trace, deepest
+from ..progress import progress
+from ..recording.trace import Trace, deepest
+from .plots import DPI, PALETTE, caption, draw_step, draw_tree, png
 
 Moment = Sequence[tuple[Trace, int]]  # each run, and the step to show it at
 SLOTS = 9  # entries of a stack or queue that fit in a picture
