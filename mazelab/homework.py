@@ -21,6 +21,7 @@ from .padding import shift
 from .progress import progress
 from .recording.trace import record
 from .showing.plots import draw_maze
+from .showing.slides import draw_each
 from .solvers import backtrack, bfs, every_path, passable, recursive_dfs, stack_dfs
 from .solving import SOLVERS, all_paths, as_path, name_of, solve
 
@@ -47,6 +48,11 @@ def _marks_at_the_wrong_time(
             if passable(grid, *neighbour) and neighbour not in marked:
                 waiting.append(neighbour)
                 marked.update([neighbour] if stack else [])
+
+
+def _unmarking(maze: Maze) -> Path:
+    cells = _visits(every_path)(maze)
+    return cells[: cells.index(maze.goal) + 1]
 
 
 def _neighbours(maze: Maze, wrap: bool = False) -> Path:
@@ -104,9 +110,7 @@ TOPICS = {
         {
             "try the last neighbour first, as the stack version does": _visits(stack_dfs),
             "look at every neighbour before going deeper": _visits(bfs),
-            "unmark a cell on backing up": lambda maze: _until_goal(
-                _visits(every_path)(maze), maze
-            ),
+            "unmark a cell on backing up": _unmarking,
         },
     ),
     "bfs": Topic(
@@ -135,10 +139,6 @@ TOPICS = {
         },
     ),
 }
-
-
-def _until_goal(cells: Path, maze: Maze) -> Path:
-    return cells[: cells.index(maze.goal) + 1]
 
 
 class HandTrace:
@@ -221,8 +221,8 @@ def worksheet(
     if isinstance(student_ids, str | int) or not (everyone := list(student_ids)):
         raise MazeError('student_ids is a list of IDs, such as ["A1234567"].')
     with replacing(path) as file, PdfPages(file) as pdf:
-        for student_id in progress(everyone, "Drawing pages"):
-            pdf.savefig(HandTrace(topic, student_id).page(key))
+        questions = [HandTrace(topic, student) for student in progress(everyone, "Choosing mazes")]
+        draw_each(lambda question: pdf.savefig(question.page(key)), questions, "Drawing pages")
 
 
 def check_own_work(function: Solver) -> None:

@@ -174,10 +174,8 @@ def scaling(seed):
 
     def loading(suffix):
         def prepare(scale):
-            file, grid = (
-                folder / f"maze{suffix}",
-                generate(side(scale), side(scale), seed=seed).grid,
-            )
+            file = folder / f"maze{suffix}"
+            grid = generate(side(scale), side(scale), seed=seed).grid
             if suffix == ".csv":
                 np.savetxt(file, grid, "%d", ",")
             else:
@@ -187,7 +185,11 @@ def scaling(seed):
         return prepare
 
     def generating(kind):
-        return lambda scale: lambda: generate(side(scale), side(scale), kind, seed)
+        def prepare(scale):  # five seeds, because a random walk's length is partly luck
+            size = side(scale), side(scale)
+            return lambda: all(generate(*size, kind, seed + n) for n in range(5))
+
+        return prepare
 
     def showing(scale):
         result = solve(generate(2 * side(scale) - 1, 2 * side(scale) - 1, seed=seed))
@@ -214,7 +216,7 @@ def scaling(seed):
         "`load` CSV, 999×999": loading(".csv"),
         "`load` PNG, 999×999": loading(".png"),
         **{
-            f"`generate` {kind}, 999×999": generating(kind)
+            f"`generate` {kind}, five of 999×999": generating(kind)
             for kind in ("corridors", "uniform", "scattered")
         },
         "`show` to PNG, 1997×1997": showing,

@@ -15,9 +15,11 @@ SET_UP = """
 import matplotlib.pyplot as plt
 from ipywidgets import IntSlider, interact
 from mazelab import *
+from mazelab.showing.plots import caption, draw_step
 solvers = stack_dfs, recursive_dfs, bfs, backtrack
 classic = gallery["classic"]
-visits = play(classic).traces[0].visits()
+(trace,) = play(classic).traces
+visits = trace.visits()
 
 def frame(step):
     cells = classic.grid.copy()
@@ -25,7 +27,15 @@ def frame(step):
         cells[cell] = 2
     plt.imshow(cells)
     plt.show()
+
+def slide(step):
+    ax, step = plt.subplots()[1], trace.stops()[step]
+    draw_step(ax, trace, step)
+    caption(ax, trace.sentence_at(step))
+    plt.show()
 """
+
+INTERACT = "interact(%s, step=IntSlider(max=20));"
 
 BARE = """%%html
 <div class="ml-counters ml-bare"><b>0</b><input type="range" data-lm-suppress-shortcuts="true"
@@ -72,9 +82,11 @@ def browser(seed):
 
     def stepping(output, selector=".ml-counters b"):
         output.locator("input[type=range], .noUi-handle").last.focus()
-        return [
-            lap(output, selector, key) for key in (["ArrowRight"] * 15 + ["ArrowLeft"] * 15) * 2
-        ]
+        there_and_back = ["ArrowRight"] * 15 + ["ArrowLeft"] * 15
+        return [lap(output, selector, key) for key in there_and_back * 2]
+
+    def redrawing(output):
+        return stepping(output, "img")
 
     def jumping(output):
         """To a random step, by one key press."""
@@ -99,10 +111,8 @@ def browser(seed):
         return laps
 
     jobs = {
-        "`interact` with matplotlib, a step": (
-            "interact(frame, step=IntSlider(max=20));",
-            lambda o: stepping(o, "img"),
-        ),
+        "`interact` with a plain `imshow`, a step": (INTERACT % "frame", redrawing),
+        "for scale: the same with the player's marks and caption": (INTERACT % "slide", redrawing),
         "for scale: a bare slider that changes one number": (BARE, stepping),
         "`play`, a step": ("play(classic)", stepping),
         "`compare`, a step": ("compare(classic, stack_dfs, bfs)", stepping),

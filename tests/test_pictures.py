@@ -1,5 +1,7 @@
+import _thread
 import errno
 import os
+import time
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from PIL import Image
 
 import mazelab
 from mazelab import Maze, MazeError, compare, explore, gallery, play, show, solve
+from mazelab.showing import slides
 from mazelab.showing.plots import COLOURS, FILLS, figure_of, png
 
 
@@ -72,6 +75,18 @@ def test_a_full_disk_keeps_the_old_file(tmp_path, monkeypatch, name):
     with pytest.raises(OSError, match=f"No space.*{name}"):
         thing.save(tmp_path / name)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_an_interrupt_during_clean_up_still_stops_a_gif(tmp_path, monkeypatch):
+    class Litter:
+        def __del__(self):  # Python ignores an exception that is raised in here
+            _thread.interrupt_main()
+            time.sleep(0.1)
+
+    monkeypatch.setattr(slides, "png", lambda figure: bool(Litter()) and png(figure))
+    with pytest.raises(KeyboardInterrupt):
+        mazelab.play(gallery["tiny"]).save(tmp_path / "run.gif", steps=[1, 2, 3])
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_compare_takes_two_to_four_runs_and_names_the_rule():

@@ -2,8 +2,9 @@
 
 import io
 import textwrap
-from collections.abc import Sequence
-from typing import Any, BinaryIO
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,10 +12,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from PIL import Image
 
+from ..depth import run_deep
 from ..progress import progress
 from ..recording.trace import Trace, deepest
 from .plots import DPI, PALETTE, caption, draw_step, draw_tree, png
 
+T = TypeVar("T")
 Moment = Sequence[tuple[Trace, int]]  # each run, and the step to show it at
 SLOTS = 9  # entries of a stack or queue that fit in a picture
 
@@ -42,12 +45,20 @@ def strip(moments: Sequence[Moment]) -> Figure:
 
 
 def write_gif(file: BinaryIO, moments: Sequence[Moment], milliseconds: int) -> None:
-    images = []
-    for moment in progress(moments, "Drawing frames"):
-        image = Image.open(io.BytesIO(png(_frames(moment, 2 if len(moment) == 4 else len(moment)))))
-        images.append(image.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE))
+    images = draw_each(_gif_frame, moments, "Drawing frames")
     durations = [milliseconds] * (len(images) - 1) + [2500]
     images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
+
+
+def draw_each(draw: Callable[[T], Any], items: Sequence[T], label: str) -> list[Any]:
+    """Off the main thread, where matplotlib's clean-up callbacks would swallow an Interrupt."""
+    return [run_deep(partial(draw, item), 0) for item in progress(items, label)]
+
+
+def _gif_frame(moment: Moment) -> Image.Image:
+    figure = _frames(moment, 2 if len(moment) == 4 else len(moment))
+    image = Image.open(io.BytesIO(png(figure)))
+    return image.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE)
 
 
 def _sheet(
