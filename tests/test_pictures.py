@@ -77,6 +77,7 @@ def test_a_full_disk_keeps_the_old_file(tmp_path, monkeypatch, name):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 def test_an_interrupt_during_clean_up_still_stops_a_gif(tmp_path, monkeypatch):
     class Litter:
         def __del__(self):  # Python ignores an exception that is raised in here
