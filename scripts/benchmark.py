@@ -106,10 +106,11 @@ def solving(seed):
 
 
 PEAK_MEMORY = """
-import mazelab, resource
+import mazelab, re
 player = mazelab.play(mazelab.generate(226, 226, "scattered", density=0, solvable=False), "{}")
 player._repr_html_()
-print(player.traces[0].last, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+status = open("/proc/self/status").read()  # getrusage would count the parent's memory
+print(player.traces[0].last, int(re.search("VmHWM:(.*)kB", status)[1]) // 1024)
 """
 
 
@@ -184,10 +185,10 @@ def scaling(seed):
 
         return prepare
 
-    def generating(kind):
-        def prepare(scale):  # five seeds, because a random walk's length is partly luck
+    def generating(kind, count):
+        def prepare(scale):  # several seeds, because the length of a walk or search is luck
             size = side(scale), side(scale)
-            return lambda: all(generate(*size, kind, seed + n) for n in range(5))
+            return lambda: all(generate(*size, kind, seed + n) for n in range(count))
 
         return prepare
 
@@ -216,8 +217,8 @@ def scaling(seed):
         "`load` CSV, 999×999": loading(".csv"),
         "`load` PNG, 999×999": loading(".png"),
         **{
-            f"`generate` {kind}, five of 999×999": generating(kind)
-            for kind in ("corridors", "uniform", "scattered")
+            f"`generate` {kind}, {count} of 999×999": generating(kind, count)
+            for kind, count in [("corridors", 5), ("uniform", 5), ("scattered", 25)]
         },
         "`show` to PNG, 1997×1997": showing,
         "`check`, 10 searches a maze": checking,
