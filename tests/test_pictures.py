@@ -78,15 +78,16 @@ def test_a_full_disk_keeps_the_old_file(tmp_path, monkeypatch, name):
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
-def test_an_interrupt_during_clean_up_still_stops_a_gif(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["run.gif", "run.png"])
+def test_an_interrupt_during_clean_up_still_stops_a_save(tmp_path, monkeypatch, name):
     class Litter:
         def __del__(self):  # Python ignores an exception that is raised in here
             _thread.interrupt_main()
             time.sleep(0.1)
 
-    monkeypatch.setattr(slides, "png", lambda figure: bool(Litter()) and png(figure))
+    monkeypatch.setattr(slides, "draw_step", lambda *_: Litter())
     with pytest.raises(KeyboardInterrupt):
-        mazelab.play(gallery["tiny"]).save(tmp_path / "run.gif", steps=[1, 2, 3])
+        mazelab.play(gallery["tiny"]).save(tmp_path / name, steps=[1, 2, 3])
     assert list(tmp_path.iterdir()) == []
 
 

@@ -68,8 +68,7 @@ class Player:
                 moments = self._moments(steps, MAX_GIF_FRAMES, 10 * MAX_GIF_FRAMES)
                 slides.write_gif(file, moments, 500 if len(moments) < 30 else 200)
             else:
-                figure = slides.strip(self._moments(steps, 4, MAX_STRIP_FRAMES))
-                figure.savefig(file, format=suffix[1:], dpi=200)
+                slides.write_strip(file, self._moments(steps, 4, MAX_STRIP_FRAMES), suffix[1:])
 
     @cached_property
     def _stops(self) -> list[Column]:

@@ -35,6 +35,10 @@ def poster(traces: Sequence[Trace], tree: bool) -> bytes:
     return png(figure)
 
 
+def write_strip(file: BinaryIO, moments: Sequence[Moment], ending: str) -> None:
+    run_deep(lambda: strip(moments).savefig(file, format=ending, dpi=200), 0)  # as in draw_each
+
+
 def strip(moments: Sequence[Moment]) -> Figure:
     """One run reads like a comic. Several runs get a row each."""
     runs = len(moments[0])
