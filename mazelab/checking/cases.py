@@ -85,7 +85,7 @@ def _routes_within(maze: Maze, work: int) -> bool:
 
 
 def size(maze: Maze) -> int:
-    return int(maze.grid.size)
+    return maze.grid.size
 
 
 def random_mazes(seed: str, count: int, classic: bool) -> Iterator[Maze]:

@@ -80,10 +80,10 @@ class Examiner:
 
     def examine(self, mazes: list[Maze], wanted: Collection[str]) -> None:
         """Find the smallest failing maze of each part. The mazes go from small to large."""
-        mazes = sorted(mazes, key=lambda m: (_rank(m), PARTS.index(self.part_of(m))))
-        weights, self._wanted = list(accumulate(size(maze) + 20 for maze in mazes)), wanted
-        for maze, weight in zip(progress(mazes, "Checking"), weights, strict=True):
-            part = self.part_of(maze)
+        plan = [(maze, self.part_of(maze)) for maze in mazes]
+        plan.sort(key=lambda each: (_rank(each[0]), PARTS.index(each[1])))
+        weights, self._wanted = list(accumulate(size(maze) + 20 for maze, _ in plan)), wanted
+        for (maze, part), weight in zip(progress(plan, "Checking"), weights, strict=True):
             for_effort = "effort" in wanted and part == "search" and size(maze) >= SMALL
             if part in self.failures or not (part in wanted or for_effort):
                 continue
@@ -124,14 +124,14 @@ class Examiner:
             answer, error = self.run(maze, extra_steps)
         except TooLarge:
             return None
-        part = "effort" if isinstance(error, Waste) else self.part_of(maze)
         if error:
+            part = "effort" if isinstance(error, Waste) else self.part_of(maze)
             what = error if isinstance(error, Fault) else describe_error(error)
             text = f"It was {what}." if isinstance(error, Stopped) else f"It {what}."
             text = text.removesuffix(".") if "\n" in text else text  # it ends with quoted lines
             return Failure(maze, part, Problem(Wrong.ERROR, text), expected, error=error)
         if problem := self.task.fault(maze, answer, expected, self.first_index):
-            return Failure(maze, part, problem, expected, answer)
+            return Failure(maze, self.part_of(maze), problem, expected, answer)
         if not self.passed:
             self._first_answer = expected
         elif not self.gave_two_answers:

@@ -220,6 +220,8 @@ def _chain(node: Any) -> list[Any]:
 
 def cell_of(item: Any) -> Cell:
     """From a pair, a tuple such as (i, j, di), the text "(1, 2)" or an object."""
+    if type(item) is tuple and len(item) == 2 and type(item[0]) is type(item[1]) is int:
+        return item  # the usual case, kept quick
     if isinstance(item, str):
         item = [*map(int, re.findall(r"-?\d+", item))]
     parts = list(item if hasattr(item, "__iter__") else getattr(item, "__dict__", {}).values())

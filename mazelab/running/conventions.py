@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,13 +57,13 @@ class Convention:
     size: Cell | None = None  # the only one that it can take
     moves: Moves = field(default=FOUR)
 
-    @property
+    @cached_property
     def roles(self) -> set[str]:
         return {*self.takes, *(shared.role for shared in self.shared)}
 
     def is_told(self, end: str) -> bool:
         """Can the start, or the goal, be anywhere? If not, it is in its corner."""
-        return bool({end, f"{end} 0"} & self.roles) or self.mark_of(end) is not None
+        return end in self.roles or f"{end} 0" in self.roles or self.mark_of(end) is not None
 
     def mark_of(self, end: str) -> Any:
         return self.start_mark if end == "start" else self.goal_mark

@@ -12,7 +12,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from types import FrameType
 from typing import Any, NoReturn, Self
 
@@ -125,7 +125,7 @@ class Guard:
         self.depth += 1
         if self.depth > self.max_depth:
             self.halt(Stopped(f"the recursion was {self.max_depth:,} calls deep and still going"))
-        if EMPTY_LOOP and EMPTY_LOOP in code.co_code:
+        if EMPTY_LOOP and _has_empty_loop(code.co_code):
             frame.f_trace_opcodes = True
             return partial(_count_empty_loops, self.follow(frame))
         return self.follow(frame)
@@ -135,12 +135,12 @@ class Guard:
         return self.on_event
 
     def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
-        if event == "return":
-            self.depth -= 1
-        elif event != "exception":
-            self.steps += 1
-            if self.steps > self.take_stock_after:
+        if event == "line":
+            self.steps = steps = self.steps + 1
+            if steps > self.take_stock_after:
                 self.take_stock(frame)
+        elif event == "return":
+            self.depth -= 1
 
     def take_stock(self, frame: FrameType) -> None:
         """Check the limits between two lines. No other thread could keep up with `q += q`."""
@@ -217,9 +217,16 @@ def describe_error(error: BaseException) -> str:
     return f"raised {type(error).__name__}: {str(error)[:300]}".removesuffix(": ")
 
 
+@lru_cache(maxsize=1000)  # searching the bytes at every call would cost more than the call
+def _has_empty_loop(instructions: bytes) -> bool:
+    return bool(EMPTY_LOOP and EMPTY_LOOP in instructions)
+
+
 def _count_empty_loops(hook: Hook, frame: FrameType, event: str, arg: Any) -> None:
-    if event != "opcode" or frame.f_code.co_code[frame.f_lasti :][:2] == EMPTY_LOOP:
+    if event != "opcode":
         hook(frame, event, arg)
+    elif frame.f_code.co_code[frame.f_lasti :][:2] == EMPTY_LOOP:
+        hook(frame, "line", arg)
 
 
 @cache
