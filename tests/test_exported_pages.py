@@ -203,3 +203,28 @@ $\newcommand{\R}{\mathbb{R}}$ $"""
     ):
         assert part in words
     assert offline.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_answers_with_no_marker_are_known_by_their_name_or_title(tmp_path):
+    def titled(title, more=""):
+        return new_notebook(cells=[new_markdown_cell(f"# {title}\n{more}")])
+
+    names = "hw1_solutions", "HW2-Sol", "lab3Answers", "quiz key", "ex4_solved_v2", "作业答案"
+    titles = "Sheet 2: solutions", "Solutions to week 3", "Lab 1 (Solution)", "Quiz answer key"
+    private = {f"{name}.ipynb": titled("SECRET") for name in names}
+    private |= {f"n{n}.ipynb": titled(title, "SECRET") for n, title in enumerate(titles)}
+    private |= {"solutions/ex1.py": "SECRET", "answers.pdf": "SECRET"}
+    links = "[a](solutions/ex1.py) [b](answers.pdf) ![c](maze_solution.png)"
+    public = {
+        "12_keys_and_doors.ipynb": titled("Numerical solutions of equations", links),
+        "own_solver.ipynb": titled("Finding a solution"),
+        "console.ipynb": titled("Questions and answers about keys"),
+    }
+    source = hand_in(tmp_path / "teacher", private | public)
+    gallery["tiny"].save(source / "maze_solution.png")
+    said = export(source, site := tmp_path / "site")
+    assert said.count("Left out") == len(private) and "Wrote 3 pages" in said
+    assert 'lab3Answers.ipynb, because its path has "Answers" in it' in said
+    assert not any(b"SECRET" in f.read_bytes() for f in site.rglob("*") if f.is_file())
+    assert (site / "maze_solution.png").exists()
+    assert "Wrote 1 page" in export(source / "hw1_solutions.ipynb", tmp_path / "after the exam")

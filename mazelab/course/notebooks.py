@@ -1,6 +1,7 @@
 """Read a notebook, and run it."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL
@@ -18,6 +19,8 @@ SECONDS_A_CELL = 300
 
 def run_notebook(notebook: Any, path: Path) -> None:
     """Fill in the outputs. An error is allowed only in a cell tagged raises-exception."""
+    if not any(cell.cell_type == "code" for cell in notebook.cells):
+        return
     client = NotebookClient(
         notebook,
         timeout=SECONDS_A_CELL,
@@ -47,3 +50,8 @@ def read_notebook(path: Path) -> Any:
         return nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise MazeError(f"{path} is not a notebook: {str(error)[:80]}") from None
+
+
+def title_of(notebook: Any) -> str | None:
+    prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    return next((found[1] for text in prose if (found := re.search(r"(?m)^# (.+)", text))), None)

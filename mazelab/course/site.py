@@ -8,7 +8,6 @@ import tempfile
 import zlib
 from functools import partial
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from ..maze import MazeError, counted
@@ -19,9 +18,9 @@ from ..system.progress import progress
 from .cells import Cells, code_colours
 from .lab import FIRST_LESSON, student_notebooks
 from .live import build_live, packages_in
-from .notebooks import read_notebook, run_notebook
+from .notebooks import read_notebook, run_notebook, title_of
 from .seals import publish, write_sealed
-from .solutions import why_private
+from .solutions import why_it_looks_private, why_private
 from .wheels import mazelab_wheel
 
 INDEX = Path("index.html")
@@ -61,7 +60,7 @@ def export(
 class Site:
     def __init__(self, source: Path, draft: Path, live: bool, title: str | None) -> None:
         self.folder = source.parent if source.is_file() else source
-        self.draft, self.live = draft, live
+        self.source, self.draft, self.live = source, draft, live
         paths = [source] if source.is_file() else student_notebooks(source)
         self.left_out: dict[Path, str] = {}
         public = filter(self._may_publish, paths)
@@ -73,7 +72,7 @@ class Site:
             raise MazeError(
                 "index.ipynb would be overwritten by the index of the pages: rename it."
             )
-        self.titles = {name: _title(book) or name.stem for name, book in self.notebooks.items()}
+        self.titles = {name: title_of(book) or name.stem for name, book in self.notebooks.items()}
         usual = OUR_TITLE if Path(FIRST_LESSON) in self.notebooks else self.folder.resolve().name
         self.title = title or (_plain(*self.titles.values()) if source.is_file() else usual)
         self.files = {name: self.folder / name for name in self.notebooks}  # all that is published
@@ -106,7 +105,10 @@ class Site:
         self._write(INDEX, self.title, f"<main>{''.join(parts)}</main>")
 
     def _may_publish(self, file: Path) -> bool:
-        if why := why_private(file):
+        why = why_private(file)
+        if not why and not file.samefile(self.source):  # which the user asked for by name
+            why = why_it_looks_private(file, Path(os.path.relpath(file, self.folder)))
+        if why:
             self.left_out[file.resolve()] = f"Left out {file}, because {why}."
         return not why
 
@@ -147,11 +149,6 @@ class Site:
 
     def _write(self, name: Path, title: str, body: str) -> None:
         write_sealed(self.draft / name, document(title, body, code_colours()))
-
-
-def _title(notebook: Any) -> str | None:
-    prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    return next((found[1] for text in prose if (found := re.search(r"(?m)^# (.+)", text))), None)
 
 
 def _plain(title: str) -> str:
