@@ -135,6 +135,8 @@ def test_drawings(text):
         ("o---o---o/    |   |/o   o   o/|/o---o---o", "11111 00101 10101 10000 11111", ((1, 0), (3, 4))),
         ("┌──┬──┐/ S │  │/│  ╵  │/│     G/└─────┘".replace("╵", "┴"), "11111 00101 10101 10000 11111", ((1, 1), (3, 4))),
         ("2 3/0 2/1 0/0 1 0/0 0 0", "010 000", ((0, 2), (1, 0))),
+        ("3 3/0 0 1/1 0 0/1 1 0/0 0 1 1", "001 100 110", ((0, 0), (1, 1))),
+        ("S . #/# . G", "001 100", ((0, 0), (1, 2))),
         ("2 3/1 1 2 3/0 1 0/0 0 0", "010 000", ((0, 0), (1, 2))),
         ("2 3/.#./.../1 3/2 1", "010 000", ((0, 2), (1, 0))),
         ("4 4/1 1/2 2/1111/1001/1101/1111", "1111 1001 1101 1111", ((1, 1), (2, 2))),
@@ -214,9 +216,21 @@ def test_wall_names_the_walls():
         ("1,2\n1,1", 2),
         ("1 0\n1 1", "0"),
         ("0 -1\n0 0", -1),
+        ("0 10\n0 0", 10),
+        ("~ W\n~ ~", "W"),
         ("~W\n~~", "W"),
     ]:
         assert parse(text, wall=wall).rows() == ["01", "00"]
+
+
+@pytest.mark.parametrize(("text", "wall"), [("1,2,3/1,1,1/3,3,1", 3), ("0 1 2/0 0 2/2 0 0", 2), ("0 1 2 3/1 0 1 0/0 0 0 0", 1)])  # fmt: skip
+def test_a_row_that_counts_up_is_not_dropped_as_column_numbers(text, wall):
+    text = text.replace("/", "\n")
+    with pytest.raises(MazeError, match="Line 1 may be a row"):
+        parse(text, wall=wall)
+    width = len(text.split("\n")[0]) // 2 + 1
+    assert parse(f"3 {width}\n{text}", wall=wall).grid.shape == (3, width)
+    assert parse("0,1,2,3,4\n1,0,1,1,1\n1,1,1,0,1", wall=0).rows() == ["01000", "00010"]
 
 
 def test_moving_ai_letters_are_ground():
@@ -250,6 +264,9 @@ def test_moving_ai_letters_are_ground():
         ("#S###\n# # #\n\n# # #\n###G#", "Line 3 is empty"),
         ("#####\n#   #\n#####\n\n#####\n#   #\n#####", "Line 4 is empty"),
         ("S# \n # \nG# ", "ends in a space"),
+        ("S #\n# #\n# G", "Every second column"),
+        ("S # #\n#   #\n# # G", "Every second column"),
+        ("S # # #\n# # # #\n#     G", "Every second column"),
         ("010000\n011110\n010010\n011010\n000010", "wall=0 if that is so"),
         ("S.T\n#T.", "cell 3: 'T'"),
         ("S.T\n#.G", "cell 3: 'T'"),

@@ -155,6 +155,21 @@ def test_wall_settles_which_colour_is_wall():
     assert parse(picture, wall="light") == Maze(grid)
 
 
+@pytest.mark.parametrize("doors", [0, 2])
+def test_a_white_ring_round_scattered_walls_is_not_read_as_an_open_edge(doors):
+    for seed in SEEDS:
+        grid = np.pad(generate(9, 13, "scattered", seed).grid, 1, constant_values=1)
+        grid[1, 0] = grid[-2, -1] = not doors
+        try:
+            assert (
+                parse(picture := plotted(grid, cmap="gray"), (1, 1), (1, 1)).rows()
+                == Maze(grid).rows()
+            )
+        except MazeError as error:
+            assert "Either colour" in str(error)
+        assert parse(picture, (1, 1), (1, 1), wall="light").rows() == Maze(grid).rows()
+
+
 def test_what_is_no_grid_is_refused():
     pen = ImageDraw.Draw(rings := Image.new("1", (300, 300), 1))
     for inset in range(0, 140, 20):

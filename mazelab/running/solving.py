@@ -45,9 +45,8 @@ class Result:
             return describe_path(self.maze, self.path)
         ends = {self.maze.start, self.maze.goal}
         if len(ends) == 2 < self.maze.grid.size and not any(map(self.maze.is_open, ends)):
-            return (
-                "no path: the start is a wall, as is the goal (if 1 is open, load it with wall=0)"
-            )
+            advice = "if walls and open cells are swapped, load it with wall=0 or wall=1"
+            return f"no path: the start is a wall, as is the goal ({advice})"
         for name, cell in [("start", self.maze.start), ("goal", self.maze.goal)]:
             if not self.maze.is_open(cell):
                 return f"no path: the {name} is a wall"

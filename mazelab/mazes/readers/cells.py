@@ -12,6 +12,7 @@ PRIVATE_CHARACTERS = 0xE000  # Unicode leaves these unassigned
 PADDING = " \t,;"  # what editors and spreadsheets leave round a row
 WALLS = "#%@Xx*█▓▒■⬛+1"
 FLOORS = ".-Oo_·░□⬜0"
+MARKERS = {"start": "SsAPp", "goal": "GgEeBFTt"}  # the first that is there counts
 
 
 class Alphabet(dict[str, str]):
@@ -79,9 +80,22 @@ def tidy(rows: list[Line], exact: bool, sized: bool) -> list[Line]:
         if len(filled) > 2 and all(b - a == 2 for (a, _), (b, _) in pairwise(filled)):
             rows = [(number, row) for number, row in rows if row]  # it is double spaced
         rows = _with_open_spaces(rows, width - indent, sized)
-    if not exact and not any(row[1::2].strip() for _, row in rows):  # as " ".join(row) gives
-        rows = [(number, row[::2]) for number, row in rows]
+    if not exact and not any(row[1::2].strip() for _, row in rows):
+        rows = _without_gaps(rows, symbols)
     return _one_cell_a_room(rows)
+
+
+def _without_gaps(rows: list[Line], symbols: set[str]) -> list[Line]:
+    """Every second column is blank, as after " ".join(row). In a narrow maze it may be chance."""
+    rows = [(number, row[::2]) for number, row in rows]
+    kinds = symbols.difference(" ", *MARKERS.values())
+    spaces_are_cells = len(kinds) < 2 and not kinds & {*FLOORS, "1"}
+    if spaces_are_cells and 1 < len(rows[0][1]) < 4 + (" " in rows[0][1] + rows[-1][1]):
+        raise MazeError(
+            "Every second column is blank: these may be open cells, or only gaps between the "
+            "cells. Write each open cell as a dot, with no gaps."
+        )
+    return rows
 
 
 def _with_open_spaces(rows: list[Line], width: int, sized: bool) -> list[Line]:

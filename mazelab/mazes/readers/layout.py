@@ -36,7 +36,7 @@ def split_rows(text: str, wall: Any) -> Layout:
     if not literal and text.count("\n") > 2 * MAX_SIDE + 100:  # refuse before splitting
         check_size(len(re.findall(r"(?m)^[^\S\n]*\S", text := text.rstrip())) or 1, 1)
     lines, prose = literal or _without_prose(text)
-    lines = _without_numbering(lines)
+    lines = _without_numbering(lines, wall)
     filled = [(number, line) for number, line in lines if line.strip(PADDING)]
     for number, line in filled:
         if "\ufffd" in line:
@@ -86,7 +86,7 @@ def _refuse_if_a_row(number: int, cells: str, rows: list[Line]) -> None:
         raise MazeError(f"Line {number} has words in what may be a row. Delete them, or the line.")
 
 
-def _without_numbering(lines: list[Line]) -> list[Line]:
+def _without_numbering(lines: list[Line], wall: Any) -> list[Line]:
     """Drop the column numbers, and any row numbers, that pandas and R write."""
     (top, head), (_, first), *_ = [line for line in lines if line[1].strip()] + [(0, "")] * 2
     counts = list(map(int, re.findall(r"\d+", head))) if LABELS.fullmatch(head) else []
@@ -95,14 +95,24 @@ def _without_numbering(lines: list[Line]) -> list[Line]:
         return lines
     label = re.compile(r'^\s*["\[]?\d+(?:,\]|")?\s*[,;\s]')
     numbered = len(re.split(r"\s*[,;]\s*|\s+", first.strip(PADDING))) > len(counts)
-    return [(n, label.sub("", line) if numbered else line) for n, line in lines if n > top]
+    rest = [(n, label.sub("", line) if numbered else line) for n, line in lines if n > top]
+    if wall is not None and not numbered and "V" not in head:  # then any number can be a cell
+        used = {0, 1, *map(int, re.findall(r"\d{1,4}", " ".join(line for _, line in rest[:50])))}
+        if len(set(counts) - used) <= 2:  # which may mark the start and the goal
+            raise MazeError(
+                f"Line {top} may be a row, or the numbers of the columns. If it is a row, put a "
+                "line with the size above it. If not, delete it."
+            )
+    return rest
 
 
 def _numbers(filled: list[Line], wall: Any) -> list[Line]:
     """The short lines of numbers above and below the rows, which cannot be rows themselves."""
 
     def likeness_to_a_row(line: str) -> tuple[bool, int]:
-        return not (FEW_NUMBERS.fullmatch(line) and re.search("[2-9]", line)), len(line)
+        is_odd = len(filled) > 3 and [len(text) for _, text in filled].count(len(line)) == 1
+        signs = "[2-9]" + r"|^\d( \d){3}$" * is_odd  # such as the ends 0 0 1 1
+        return not (FEW_NUMBERS.fullmatch(line) and re.search(signs, line)), len(line)
 
     sample = max(filled[1:][-3:] or filled, key=lambda line: likeness_to_a_row(line[1]))
     separator, alphabet = separator_of([sample]), Alphabet()
@@ -112,7 +122,8 @@ def _numbers(filled: list[Line], wall: Any) -> list[Line]:
         if not FEW_NUMBERS.fullmatch(line[1]) or re.search(r"(?<!\d)0\d|[01]{5}|,0 ", line[1]):
             return False
         cells = spell(line[1], separator, alphabet).strip()
-        foreign = set(cells) - {*row, *"01", *str(wall)} and (len(row) < 3 or not cells.isdigit())
+        known = {*row, *"01", *str(wall), alphabet[str(wall)]}
+        foreign = set(cells) - known and (len(row) < 3 or not cells.isdigit())
         return len(cells) != len(row) or bool(foreign) or not re.search(r"\d", row)
 
     above = list(takewhile(is_no_row, filled[:-1][:6]))

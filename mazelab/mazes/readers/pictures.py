@@ -7,7 +7,7 @@ import numpy as np
 from ...maze import MazeError
 from .colours import Picture, decode_picture
 from .lattice import Mask, blocks, rooms, runs, share
-from .sketch import Sketch, gaps, is_walled, rings_one_web, sides
+from .sketch import Sketch, gaps, is_walled, pieces_less_loops, rings_one_web, sides
 
 VIRIDIS = [68, 1, 84], [253, 231, 37]  # matplotlib's usual colours for 0 and 1
 WHICH = 'pass wall="dark" or wall="light".'
@@ -106,6 +106,9 @@ def _wall_colour(cells: dict[str, Mask], dark: Any, light: Any) -> str:
         if name != usual and rings_one_web(walls):
             doors = len(gaps(walls))  # just one may be a wall of the usual colour, with no ring
             return name if doors > 1 or not usual else usual * doors
+        is_ring = name != usual and is_walled(walls, 5) and walls[1:-1, 1:-1].mean() < 0.5
+        if is_ring and pieces_less_loops(walls) > 1:
+            return ""  # as open cells, these would be a way round the edge and some sealed rooms
     return usual
 
 

@@ -78,6 +78,10 @@ def rings_one_web(walls: NDArray[np.bool_]) -> bool:
     """Do these cells go round corridors that are all joined up, as the walls of a maze do?"""
     if walls.size <= 25 or not is_walled(walls, 5) or (floor := ~walls).mean() < 0.25:
         return False
-    down = floor[1:] & floor[:-1]
-    joins = down.sum() + (floor[:, 1:] & floor[:, :-1]).sum()
-    return bool(floor.sum() - joins + (down[:, 1:] & down[:, :-1]).sum() <= 1)  # pieces, less loops
+    return pieces_less_loops(floor) <= 1
+
+
+def pieces_less_loops(cells: NDArray[np.bool_]) -> int:
+    down = cells[1:] & cells[:-1]
+    joins = down.sum() + (cells[:, 1:] & cells[:, :-1]).sum()
+    return int(cells.sum() - joins + (down[:, 1:] & down[:, :-1]).sum())

@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...maze import MazeError, as_cell, check_size, counted
-from .cells import FLOORS, WALLS
+from .cells import FLOORS, MARKERS, WALLS
 from .layout import Layout
 from .literals import Line, several
 from .sketch import Sketch, gaps, rings_one_web
 
-MARKERS = {"start": "SsAPp", "goal": "GgEeBFTt"}  # the first that is there counts
 PACMAN_MARKERS = {"start": "P", "goal": "."}
 END_WORDS = {
     "start": r"(?i)\b(start|entr|source|begin)",
