@@ -671,6 +671,24 @@ def from_both_ends(grid, start, goal, moves):
     return None
 
 
+def both_ends_in_one_loop(grid, start, goal, moves):
+    if not (is_open(grid, start) and is_open(grid, goal)):
+        return None
+    ahead, back = {start: None}, {goal: None}
+    forwards, backwards = deque([start]), deque([goal])
+    while forwards and backwards:
+        for side, own in (forwards, ahead), (backwards, back):
+            cell = side.popleft()
+            note(cell)
+            if cell in ahead and cell in back:
+                return rebuild(ahead, cell) + rebuild(back, cell)[-2::-1]
+            for there in neighbours(grid, cell, moves):
+                if there not in own:
+                    own[there] = cell
+                    side.append(there)
+    return None
+
+
 # Each solver, with the kind of panel that the player should give it, or ... if it has no story.
 SHORTEST = {
     cell_and_path: "queue",
@@ -709,6 +727,7 @@ ANY_PATH = {
     next_direction_in_place: "stack",
     crumbs_behind: "stack",
     from_both_ends: "queue",
+    both_ends_in_one_loop: "queue",
 }
 ALL_PATHS = {generator_of_paths: "call stack", list_of_paths: "call stack"}
 

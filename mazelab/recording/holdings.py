@@ -31,6 +31,7 @@ class Collections:
     def assign(self, step: int, label: str, scope: int, live: Any, per_call: bool = False) -> None:
         """A variable has a new value. `per_call` says that outer calls have their own."""
         live = vars(live).get("queue") if type(live) in QUEUES else live
+        self.also_called(label, live)
         watcher = self.by_name.get((label, scope))
         if watcher is None:
             if watcher := self._watch(step, label, live):
@@ -59,8 +60,8 @@ class Collections:
             self.by_name.setdefault((label, 0), new)
             new.history.methods.add(how)
 
-    def is_passed(self, name: str, live: Any) -> bool:
-        """Is this argument a collection that is followed already? If so it has a further name."""
+    def also_called(self, name: str, live: Any) -> bool:
+        """Is this value a collection that is followed already? If so it has a further name."""
         for watcher in (watchers := self.by_object.get(id(live), [])):
             watcher.history.aliases.add(name)
         return bool(watchers)

@@ -108,7 +108,7 @@ class Call:
         for name, steps, values in function.parameters:
             value = local[name]
             if type(value) is not int and not is_cell(value):
-                known = value is recorder.table or recorder.collections.is_passed(name, value)
+                known = value is recorder.table or recorder.collections.also_called(name, value)
                 value = UNSEEN if known else recorder.notice(step, function, name, value)
             steps.append(step)
             values.append(value)

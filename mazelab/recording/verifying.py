@@ -253,6 +253,9 @@ class Proof:
             require(set(self.path[1:-1]) <= visited)
         if self.cells[0] != self.ends[0] and not search.sides:  # it sets out from the goal
             require(len(visited) > 1 or not self.path)
+            (row, col), earlier = self.ends[0], set(self._read_before) - {*self.ends}
+            # Or another search, which was not seen, has taken a turn at the start.
+            require(not earlier or any((r - row, c - col) not in self.near for r, c in earlier))
         require(len(visited) > 3 or not (search.hidden or search.view.flat and search.pool.written))
         if not self.looked and (search.in_place or search.nested) and visited:
             require(self._is_in_a_search_loop())

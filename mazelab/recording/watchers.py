@@ -28,7 +28,7 @@ class History:
     edits: list[tuple[int, int, Any]] = field(default_factory=list)  # step, entry, its new value
     peeks: dict[int, list[tuple[int, int]]] = field(default_factory=dict)  # by line: step, entry
     methods: set[str] = field(default_factory=set)  # how it changed, and at which ends it grew
-    aliases: set[str] = field(default_factory=set)  # its names as an argument
+    aliases: set[str] = field(default_factory=set)  # other names that it was given
     sound: bool = True  # False if the watcher gave up, or missed a change
 
     def add(self, step: int, value: Any, rank: int = 0) -> int:
