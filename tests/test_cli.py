@@ -172,6 +172,7 @@ def test_check_a_program(tmp_path, old, new, verdict):
     ("edits", "options", "words"),
     [
         (['scanf("%d", &cases);', "", "-61, -60, -59, -1, 1, 59, 60, 61", "-60, -1, 1, 60"], ["--moves", "4"], ["Passed"]),
+        (['scanf("%d", &cases);', "", "-61, -60, -59, -1, 1, 59, 60, 61", "-60, -1, 1, 60"], [], ["Its path takes 4 moves, but a shortest path takes 2"]),
         (["if (!g[rows][cols]) ", "", "-61, ", ""], [], ["3x3 maze, from (1, 1) to (3, 3)", "A right answer: [(1, 1), (2, 2), (3, 3)]", "Fails: search"]),
         (["if (!g[rows][cols]) ", ""], ["--parts", "search,no path"], ["Passed", "Holds: search, no path."]),
         (["std::vector<int> queue;", 'std::vector<int> queue; if (rows == 4) fputs("at row 4", stderr), *(volatile int*)0 = 1;'], [], ["segmentation fault", "\n    at row 4"]),

@@ -263,6 +263,7 @@ def test_an_exercise_reports_every_kind_of_answer_and_never_raises():
         "not clear how to call"
         in run("from mazelab import *\nexercise('A', lambda: 0, 'path')", {})[1]
     )
+    assert "not callable" in run("exercise('A', 3, examples=[([], 3)])", {"exercise": exercise})[1]
     assert run("solved('A', 'unknown')", {"solved": solved})[1].endswith(
         "A: not right yet\n[ ] unknown: not run\n"
     )

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..maze import Maze, MazeError
 from ..running.guard import Guard, describe_error
+from ..running.solving import name_of
 from .check import CheckFailed, check
 from .differences import brief, first_difference
 
@@ -56,7 +57,7 @@ def _has_gaps(function: Callable[..., Any]) -> bool:
 
 def _first_miss(function: Callable[..., Any], examples: Sequence[Example]) -> str:
     for arguments, expected in examples:
-        call = f"{function.__name__}({', '.join(map(brief.repr, arguments))})"
+        call = f"{name_of(function)}({', '.join(map(brief.repr, arguments))})"
         run = _guarded(function, copy.deepcopy(arguments))
         if run.error:
             return f"{call} {describe_error(run.error)}."

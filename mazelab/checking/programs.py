@@ -19,6 +19,7 @@ import psutil
 from ..maze import Maze, MazeError, Path
 from ..running.classic import PROGRAMS, Program
 from ..running.guard import MAX_MEGABYTES, Stopped
+from ..running.paths import is_path
 from ..system.files import decode
 from .examiner import MAX_EFFORT, Examiner, Failure, Fault
 from .tasks import Problem, Wrong, task_of
@@ -50,12 +51,10 @@ class ProgramExaminer(Examiner):
         self._known: dict[Maze, Path | None] = {}
 
     def examine(self, mazes: list[Maze], wanted: Collection[str]) -> None:
-        # The line with the count is optional, so see which form the program answers.
-        probes = [Maze(rows.split(), moves=mazes[0].moves) for rows in PROBES]
-        if all(map(self.attempt, probes)):
-            self.counts_mazes = False
-            self.counts_mazes = all(map(self.attempt, probes))
-        self.passed.clear()
+        # The line with the count is optional, so see which form the program understands better.
+        with_count = self._understanding(True)
+        if with_count[0] < len(PROBES):
+            self.counts_mazes = self._understanding(False) <= with_count
         # One process for a whole part is far quicker. Any mazes that go wrong are run again alone.
         groups = ([m for m in mazes if self.part_of(m) == part] for part in wanted)
         wrong_together = [self._run_together(group) for group in groups if group]
@@ -85,6 +84,14 @@ class ProgramExaminer(Examiner):
 
     def trace(self, maze: Maze) -> None:
         return None
+
+    def _understanding(self, counts_mazes: bool) -> tuple[int, ...]:
+        """On how many easy mazes it gives a path, some cells, and any answer. It may have bugs."""
+        self.counts_mazes = counts_mazes
+        mazes = [Maze(rows.split(), moves=8) for rows in PROBES]
+        runs = [(maze, *self.run(maze, 0)) for maze in mazes]
+        signs = [(is_path(maze, answer), bool(answer), not fault) for maze, answer, fault in runs]
+        return tuple(map(sum, zip(*signs, strict=True)))
 
     def _run_together(self, mazes: list[Maze]) -> Failure | None:
         """Keep the answers up to the first wrong one, and return that."""
