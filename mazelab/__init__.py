@@ -1,6 +1,5 @@
 """Learn maze search by stepping through the code that runs."""
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -20,11 +19,6 @@ if TYPE_CHECKING:
     from .player.player import compare, play
     from .plots import show
     from .running.adapting import adapt
-
-if sys.platform == "emscripten":
-    from .system.browser import limit_cells
-
-    limit_cells()
 
 # Loaded on first use, so that solving never waits for matplotlib or Jupyter.
 _LAZY = {

@@ -50,9 +50,8 @@ def student(page):
     assert outside == []
 
 
-def first_lesson(page, url):
+def open_notebook(page, url, name="00_start_here.ipynb"):
     """The last test's kernel will do, as a new one takes ten seconds."""
-    name = "00_start_here.ipynb"
     return Notebook(page, name) if page.url.endswith(name) else open_live(page, url, name)
 
 
@@ -85,6 +84,10 @@ def test_from_the_link_to_a_player_an_exercise_and_a_new_site(live, student):
     student.goto(f"{url}/index.html")
     student.get_by_role("link", name="Start in your browser").click()
     notebook = Notebook(student, "00_start_here.ipynb")
+    assert (
+        notebook.ask("{'mazelab', 'mazelab_limits'} & {*__import__('sys').modules}")
+        == "{'mazelab_limits'}"
+    )
     student.locator(".jp-CodeCell .cm-content").first.click()
     student.keyboard.press("Shift+Enter")
     expect(student.get_by_role("group", name="Player")).to_be_visible(timeout=60_000)
@@ -118,7 +121,7 @@ def test_from_the_link_to_a_player_an_exercise_and_a_new_site(live, student):
 
 
 def test_every_statement_of_the_lessons_that_needs_no_matplotlib(live, student):
-    notebook = first_lesson(student, live[1])
+    notebook = open_notebook(student, live[1])
     notebook.execute("import os; os.environ['TQDM_DISABLE'] = '1'")  # as conftest.py does here
     for path in LESSONS.values():
         notebook.execute("%reset -f")
@@ -132,8 +135,8 @@ def test_every_statement_of_the_lessons_that_needs_no_matplotlib(live, student):
                 assert re.sub(r"[\d,]+ mazes", "", printed) == re.sub(r"[\d,]+ mazes", "", expected)
 
 
-def test_a_drawn_wall_and_code_that_never_ends(live, student):
-    notebook = first_lesson(student, live[1])
+def test_a_drawn_wall_and_recursion_that_never_ends(live, student):
+    notebook = open_notebook(student, live[1])
     notebook.run(
         type_into(
             notebook,
@@ -149,8 +152,7 @@ def test_a_drawn_wall_and_code_that_never_ends(live, student):
         student.wait_for_timeout(100)
     assert rows == "['000', '010', '000']"
 
-    notebook.execute("import functools, mazelab.system.browser as limits; limits.MAX_SECONDS = 4")
-    assert "still running after 4 seconds" in notebook.execute("while True: pass")[1]
+    notebook.execute("import functools")
     for body in ("c(n + 1)", "sum(c(n + 1) for _ in 'a')", "max(map(c, [n + 1]))"):
         for before in ("", "@functools.cache"):
             notebook.execute(
@@ -183,6 +185,31 @@ def test_a_problem_set_done_in_the_browser_is_graded_like_any_other(live, studen
         tmp_path / "out",
     )
     assert marks_in(tmp_path / "out")["ann"]["total"] == "4"
+
+
+ENDLESS = {
+    "while True: pass": "still running after 1 seconds",
+    "while True: time.sleep(0.7)": "still running",
+    "while True: display(1)": "still running",
+    "while True: print('i is', 0)": "printed over 50,000",
+    "limits.MAX_SECONDS, limits.MAX_MEGABYTES = 60, 0": "",
+    "a = []\nwhile True: a.append((len(a), 1))": "filling the memory",
+}
+
+
+def test_a_cell_that_never_ends_is_stopped_and_other_output_is_whole(live, student):
+    notebook = open_notebook(student, live[1], "homework/hw1_padding.ipynb")
+    student.evaluate(
+        f"{notebook.PANEL}.sessionContext.session.kernel.iopubMessage.connect(() => heard++), heard = 0"
+    )
+    notebook.execute("import asyncio, time, mazelab_limits as limits; limits.MAX_PRINTED = 50_000")
+    printed, _ = notebook.execute("for n in range(5000): print(n)")
+    assert printed.split() == [*map(str, range(5000))]
+    notebook.execute("limits.MAX_SECONDS = 1")
+    for code, reason in ENDLESS.items():
+        assert reason in notebook.execute(code)[1]
+    assert 0 < student.evaluate("heard") < 1000  # the page would freeze on tens of thousands
+    assert notebook.execute("del a; await asyncio.sleep(0); print(1)") == ["1\n", ""]
 
 
 def test_no_solution_is_published(live):

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import re
 import zipfile
-from importlib.metadata import distribution
+from importlib.metadata import distribution, version
 from pathlib import Path
 
 from .lab import places_in
@@ -22,23 +22,28 @@ def mazelab_wheel(folder: Path, with_course: bool) -> Path:
     files = {f"mazelab/{n.as_posix()}": PACKAGE / n for n in names if n.parts[0] not in left_out}
     course = places_in(Path("mazelab/notebooks")) if with_course else {}
     files |= {to.as_posix(): file for file, to in course.items() if not why_private(file)}
-    return _wheel("mazelab", files, folder)
+    contents = {inside: file.read_bytes() for inside, file in files.items()}
+    if not with_course:  # IPython runs the second file at its start, before any cell
+        contents["mazelab_limits.py"] = (PACKAGE / "course" / "limits.py").read_bytes()
+        startup = f"mazelab-{version('mazelab')}.data/data/etc/ipython/startup/mazelab.py"
+        contents[startup] = b"__import__('mazelab_limits').Limits()"
+    return _wheel("mazelab", contents, folder)
 
 
 def library_wheel(name: str, folder: Path) -> Path:
     """An installed library, without any compiled parts."""
     files = {
-        file.as_posix(): Path(str(file.locate()))
+        file.as_posix(): file.read_binary()
         for file in distribution(name).files or ()
         if not re.search(r"^\.\.|\.dist-info/|\.(pyc|so|pyd)$|/tests/", file.as_posix())
     }
     return _wheel(name, files, folder)
 
 
-def _wheel(name: str, files: dict[str, Path], folder: Path) -> Path:
+def _wheel(name: str, files: dict[str, bytes], folder: Path) -> Path:
     about = distribution(name)
     stem = f"{re.sub(r'[-.]', '_', name).lower()}-{about.version}"
-    contents = {inside: file.read_bytes() for inside, file in sorted(files.items())}
+    contents = dict(sorted(files.items()))
     contents[f"{stem}.dist-info/WHEEL"] = WHEEL
     for part in ("METADATA", "entry_points.txt"):
         contents[f"{stem}.dist-info/{part}"] = (about.read_text(part) or "").encode()

@@ -72,8 +72,8 @@ class Player:
             raise MazeError(
                 f"A comparison has several runs. Use play(maze, solver).{wanted} on each."
             )
-        if wanted == "counts" and isinstance(self.traces[0].error, Interrupted):
-            raise KeyboardInterrupt  # so that one Interrupt ends a loop that collects counts
+        if wanted == "counts" and isinstance(error := self.traces[0].error, Interrupted):
+            raise error.args[0]  # so that one Interrupt ends a loop that collects counts
         return self.traces[0]
 
     @property

@@ -46,8 +46,10 @@ class OutOfTime(Stopped):
 
 
 class Interrupted(Stopped):
+    """Holds the KeyboardInterrupt. In a live notebook, that says which limit the cell has met."""
+
     def __str__(self) -> str:
-        return "you interrupted it"
+        return str(self.args[0]) or "you interrupted it"
 
 
 class Guard:
@@ -81,12 +83,13 @@ class Guard:
             with self.console:
                 # Python's own limit is kept out of reach, so that it cannot strike inside a hook.
                 run_deep(work, 3 * self.max_depth, self._keep_waiting, self._interrupt)
-        except KeyboardInterrupt:
-            self._interrupt()
+        except KeyboardInterrupt as interrupt:
+            self.error = None
+            self.halt(Interrupted(interrupt))
         if self._meter is not None:
             self._meter.close()
         if isinstance(self.error, Interrupted) and not keep_if_interrupted:
-            raise KeyboardInterrupt
+            raise self.error.args[0]
         return self
 
     def halt(self, reason: BaseException) -> None:
@@ -111,7 +114,7 @@ class Guard:
                         break
         except BaseException as error:
             interrupted = isinstance(error, KeyboardInterrupt)
-            self.error = self.error or (Interrupted() if interrupted else error)
+            self.error = self.error or (Interrupted(error) if interrupted else error)
         finally:
             sys.settrace(usual_hook)
 
@@ -198,9 +201,8 @@ class Guard:
             return False  # blocked outside Python: it stops by itself if it ever wakes
         return True
 
-    def _interrupt(self, thread: object = None) -> None:
-        self.error = None
-        self.halt(Interrupted())
+    def _interrupt(self, thread: object) -> None:
+        self.halt(Interrupted(KeyboardInterrupt()))
 
 
 class _Tripwire(partial[None]):

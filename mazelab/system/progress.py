@@ -33,6 +33,7 @@ def meter(label: str, **options: Any) -> Any:
     from tqdm import tqdm  # slow to import, and most commands never get here
 
     usual = {"file": screen(), "leave": False, "ascii": True, "mininterval": 0.5, "delay": PATIENCE}
+    usual["position"] = 0  # a notebook cannot go back up to a bar on another line
     threadless = type("Meter", (tqdm,), {"monitor_interval": 0})
     return threadless(desc=label, miniters=1, **usual | options)
 
