@@ -73,7 +73,9 @@ def test_export_keeps_text_as_text_and_leaves_solutions_out(tmp_path):
 
 def test_export_names_the_notebook_that_fails(tmp_path):
     nbformat.write(new_notebook(cells=[new_code_cell("1 / 0")]), tmp_path / "bad.ipynb")
-    with pytest.raises(MazeError, match="bad.ipynb: a cell raised ZeroDivisionError"):
+    with pytest.raises(
+        MazeError, match="bad.ipynb: a cell raised ZeroDivisionError.*\n.*`1 / 0`.*raises-exception"
+    ):
         export(tmp_path, tmp_path / "site")
 
 

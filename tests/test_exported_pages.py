@@ -1,5 +1,6 @@
 """The reading pages, with the network blocked."""
 
+import html
 import re
 import zipfile
 from pathlib import Path
@@ -16,6 +17,7 @@ from playwright.sync_api import expect
 from mazelab import MazeError, gallery
 from mazelab.cli import main
 from mazelab.course.lab import lessons_folder
+from mazelab.course.maths import Maths
 from mazelab.course.site import export
 
 
@@ -228,3 +230,39 @@ def test_answers_with_no_marker_are_known_by_their_name_or_title(tmp_path):
     assert not any(b"SECRET" in f.read_bytes() for f in site.rglob("*") if f.is_file())
     assert (site / "maze_solution.png").exists()
     assert "Wrote 1 page" in export(source / "hw1_solutions.ipynb", tmp_path / "after the exam")
+
+
+@pytest.mark.parametrize(
+    ("latex", "rows"),
+    [
+        (r"a = 1 \\ 2 = b", ["a=1", "2=b"]),
+        (r"\begin{eqnarray*} x & = & 3 \\ 2x & = & 8 \end{eqnarray*}", ["x=3", "2x=8"]),
+        (r"\begin{gather} a \\[3pt] b \nonumber \end{gather}", ["a", "b"]),
+        ("\\begin{array}{c} a \\\\\\\n b \\end{array}", ["a", "b"]),
+        (r"\begin{equation} x \text{ if $y$} \end{equation}", ["xify"]),
+        (r"\begin{alignat}{2} a &= b \end{alignat}", None),
+        (r"\begin{unknown} a \end{unknown}", None),
+        (r"\text{costs \$5}", None),
+    ],
+)
+def test_maths_is_drawn_rightly_or_shown_as_typed(latex, rows):
+    drawn = Maths().html(latex, "block")
+    texts = [html.unescape(re.sub("<[^>]*>", "", row)) for row in drawn.split("<mtr>")]
+    if rows is None:
+        assert drawn.startswith("<code>") and texts == [latex]
+    else:
+        assert ["".join(text.split()) for text in texts if text] == rows
+
+
+def test_an_export_says_what_students_will_not_get(tmp_path):
+    text = (
+        'Week 2\n======\n```\n# no title\n```\n<video controls src="a.mp4"></video> [b](linked.csv)'
+    )
+    code = "import helper, os\nopen('marks.csv'), open('linked.csv'), open('made.txt', 'w')"
+    files = dict.fromkeys(["a.mp4", "helper.py", "marks.csv", "linked.csv", "other.csv"], "")
+    files["w.ipynb"] = new_notebook(cells=[new_markdown_cell(text), new_code_cell(code)])
+    said = export(hand_in(tmp_path / "w", files), site := tmp_path / "site")
+    assert re.findall(r"(\w+\.\w+), which code in w.ipynb", said) == ["helper.py", "marks.csv"]
+    assert {file.name for file in site.iterdir()} & {*files} == {"a.mp4", "linked.csv", "w.ipynb"}
+    page = (site / "w.html").read_text("utf-8")
+    assert "<title>Week 2<" in page and 'src="a.mp4"' in page and "players work" not in page

@@ -27,8 +27,11 @@ from . import maths
 # For a cell, or a span of text, that would not be true on a page.
 ONLY_IN_JUPYTER = "only-in-jupyter"
 ATTRIBUTES = {"class", "id", "name", "style", "color", *maths.ATTRIBUTES.split()}
+MEDIA = {tag: {"src", "type", "controls", "loop"} for tag in ("video", "audio", "source")}
 STYLES = {"width", "max-width", "text-align", "font-weight", "font-style", "color"}
-ADDRESS = re.compile(r"""(<(?:a|img|iframe)\b[^<>]*?\s)(href|src)=(["'])(.*?)\3""")
+ADDRESS = re.compile(
+    r"""(<(?:a|img|iframe|video|audio|source)\b[^<>]*?\s)(href|src)=(["'])(.*?)\3"""
+)
 PICTURES = "image/gif", "image/png", "image/jpeg", "image/svg+xml"
 
 
@@ -54,8 +57,7 @@ class Renderer(IPythonRenderer):
         return self.formulas.html(body, "block")
 
     def latex_environment(self, name: str, body: str) -> str:
-        is_plain = name.startswith("equation")
-        return self.block_math(body if is_plain else rf"\begin{{{name}}}{body}\end{{{name}}}")
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:
         """With Jupyter's anchor. nbconvert's way of adding it would flatten any maths."""
@@ -97,8 +99,8 @@ class Cells:
             raise MazeError(f"{self.notebook}: a text cell cannot be shown: {error}") from None
         text = nh3.clean(
             text,
-            tags=nh3.ALLOWED_TAGS | {"font", *maths.TAGS.split()},
-            attributes=nh3.ALLOWED_ATTRIBUTES | {"*": ATTRIBUTES},
+            tags=nh3.ALLOWED_TAGS | {"font", *MEDIA, *maths.TAGS.split()},
+            attributes=nh3.ALLOWED_ATTRIBUTES | MEDIA | {"*": ATTRIBUTES},
             filter_style_properties=STYLES,
             url_schemes={"data", "http", "https", "mailto"},
         )

@@ -21,19 +21,25 @@ def run_notebook(notebook: Any, path: Path) -> None:
     """Fill in the outputs. An error is allowed only in a cell tagged raises-exception."""
     if not any(cell.cell_type == "code" for cell in notebook.cells):
         return
+    begun: list[Any] = []
     client = NotebookClient(
         notebook,
         timeout=SECONDS_A_CELL,
         kernel_name="python3",
         record_timing=False,
         coalesce_streams=True,
+        on_cell_execute=lambda cell, **_: begun.append(cell),
     )
     options = {"cwd": path.parent, "env": os.environ | {"TQDM_DISABLE": "1"}, "stderr": DEVNULL}
     try:
         # On the main thread, nbclient would take over Ctrl+C and end in a traceback.
         run_deep(lambda: client.execute(**options), 0, stop=lambda thread: _kill_kernel(client))
     except CellExecutionError as error:
-        raise MazeError(f"{path}: a cell raised {error.ename}: {error.evalue}") from None
+        first_line = begun[-1].source.strip().splitlines()[0]
+        raise MazeError(
+            f"{path}: a cell raised {error.ename}: {error.evalue}\nIt begins with `{first_line}`. "
+            "If it is meant to fail, give it the tag raises-exception."
+        ) from None
     except (CellTimeoutError, DeadKernelError):
         why = f"took over {SECONDS_A_CELL} s or killed the kernel"
         raise MazeError(f"{path}: a cell {why}.") from None
@@ -53,5 +59,17 @@ def read_notebook(path: Path) -> Any:
 
 
 def title_of(notebook: Any) -> str | None:
-    prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    return next((found[1] for text in prose if (found := re.search(r"(?m)^# (.+)", text))), None)
+    """Its first heading of the top level, or else of the second."""
+    prose = "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    prose = re.sub(r"(?s)```.*?```", "", prose)  # where # begins a comment
+    found = re.search(r"(?m)^# (.+)|^(.+)\n=+ *$", prose) or re.search(r"(?m)^## (.+)", prose)
+    return found and found[found.lastindex or 0].strip()
+
+
+def files_named_in(notebook: Any, folder: Path) -> list[Path]:
+    """Those that its code imports, or has in quotes."""
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    modules = re.findall(r"(?m)^\s*(?:import|from) ([\w.]+)", code)
+    names = [f"{module.replace('.', '/')}.py" for module in modules]
+    names += re.findall(r"""(?<=["'])[\w.][^"'\n]*(?=["'])""", code)
+    return [folder / name for name in dict.fromkeys(names) if os.path.isfile(folder / name)]

@@ -18,7 +18,7 @@ from ..system.progress import progress
 from .cells import Cells, code_colours
 from .lab import FIRST_LESSON, student_notebooks
 from .live import build_live, packages_in
-from .notebooks import read_notebook, run_notebook, title_of
+from .notebooks import files_named_in, read_notebook, run_notebook, title_of
 from .seals import publish, write_sealed
 from .solutions import why_it_looks_private, why_private
 from .wheels import mazelab_wheel
@@ -50,7 +50,7 @@ def export(
         if live:
             build_live(site.files, site.draft / "live", site.title, pyodide)
         publish(site.draft, target)
-    lines = list(site.left_out.values())
+    lines = site.remarks()
     lines.append(f"Wrote {counted(len(site.notebooks), 'page')}. Open {target / INDEX}.")
     if live:
         lines.append("The live notebooks need a web server. Any host of static files works.")
@@ -76,6 +76,12 @@ class Site:
         usual = OUR_TITLE if Path(FIRST_LESSON) in self.notebooks else self.folder.resolve().name
         self.title = title or (_plain(*self.titles.values()) if source.is_file() else usual)
         self.files = {name: self.folder / name for name in self.notebooks}  # all that is published
+        # Found before any cell has run, and so perhaps written one.
+        self.needed = {
+            file: name
+            for name, notebook in self.notebooks.items()
+            for file in files_named_in(notebook, (self.folder / name).parent)
+        }
         self.wheel = mazelab_wheel(draft, with_course=True).name
 
     def write_page(self, name: Path) -> None:
@@ -88,7 +94,8 @@ class Site:
         links += [self._page_link(up, other, "{} →") for other in order[at + 1 : at + 2]]
         cells = Cells(self.folder / name, partial(self._address, up))
         body = "\n".join(cells.html(cell, self.titles[name]) for cell in notebook.cells)
-        page = f"<nav>{''.join(links)}</nav><main>{self._how_to_run(up, name)}{body}</main>"
+        notice = self._how_to_run(up, name, has_players="data-runs=" in body)
+        page = f"<nav>{''.join(links)}</nav><main>{notice}{body}</main>"
         self._write(name.with_suffix(".html"), _plain(self.titles[name]), page)
 
     def write_front_page(self) -> None:
@@ -104,6 +111,21 @@ class Site:
         ]
         self._write(INDEX, self.title, f"<main>{''.join(parts)}</main>")
 
+    def remarks(self) -> list[str]:
+        """What students will not get. A file that code reads may be private, so it needs a link."""
+        known = {*self.left_out, *map(Path.resolve, self.files.values())}
+        lines = [
+            f"Left out {file}, which code in {name} names. To publish it, link to it in the text."
+            for file, name in self.needed.items()
+            if file.resolve() not in known
+        ]
+        lines += [
+            f"A live notebook cannot open {file}. Give it a new place or name inside {self.folder}."
+            for name, file in self.files.items()
+            if self.live and Path(os.path.relpath(file, self.folder)) != name
+        ]
+        return [*self.left_out.values(), *lines]
+
     def _may_publish(self, file: Path) -> bool:
         why = why_private(file)
         if not why and not file.samefile(self.source):  # which the user asked for by name
@@ -112,14 +134,14 @@ class Site:
             self.left_out[file.resolve()] = f"Left out {file}, because {why}."
         return not why
 
-    def _how_to_run(self, up: str, name: Path) -> str:
+    def _how_to_run(self, up: str, name: Path, has_players: bool) -> str:
         if self.live:
             how = f"{_link(self._live_address(up, name), 'open it as a live notebook')}."
         else:
             download = f'<a download href="{up}{quote(name.as_posix())}">download the notebook</a>'
             how = f"{download} and open it in JupyterLab. {self._how_to_install(up)}"
-        what = "This page is for reading, and its players work. To run or change the code,"
-        return f'<p class="notice">{what} {how}</p>'
+        what = "This page is for reading" + ", and its players work" * has_players
+        return f'<p class="notice">{what}. To run or change the code, {how}</p>'
 
     def _how_to_install(self, up: str) -> str:
         return (
