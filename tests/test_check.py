@@ -2,6 +2,7 @@ import ast
 import copy
 import inspect
 import pickle
+from functools import cache
 
 import mistakes
 import networkx as nx
@@ -150,8 +151,13 @@ def mutants(source):
                     setattr(parent, field, value)
 
 
+@cache
+def oracle(maze):
+    return (graph := graph_of(maze)), distance(maze, graph)
+
+
 def is_right(solver, kind, maze):
-    answer, graph, shortest = solver(*maze.arguments()), graph_of(maze), distance(maze)
+    answer, (graph, shortest) = solver(*maze.arguments()), oracle(maze)
     if kind == "all-paths":
         paths = [] if shortest is None else nx.all_simple_paths(graph, maze.start, maze.goal)
         return sorted(answer) == sorted(paths)

@@ -12,11 +12,16 @@ SET_UP = "from mazelab import *\n"
 expect.set_options(timeout=30_000)
 
 
+@pytest.fixture(scope="module", params=["notebook", "lab"])
+def app(request):
+    """Tests are grouped by app, as JupyterLab takes seconds to load again."""
+    return request.param
+
+
 def test_the_server_wants_its_token(lab, page):
     assert page.request.get(f"{lab.url}/api/contents").status == 403
 
 
-@pytest.mark.parametrize("app", ["lab", "notebook"])
 def test_players_share_a_page_and_outlive_the_kernel(lab, page, app):
     cells = SET_UP + "play(gallery['classic'], stack_dfs)", "play(gallery['tiny'], bfs)"
     notebook = lab.new(page, *cells, app=app)
@@ -53,7 +58,6 @@ def test_an_untrusted_notebook_shows_the_poster(lab, page):
     expect(page.get_by_role("img", name="bfs: returned a path of 5 moves")).to_be_visible()
 
 
-@pytest.mark.parametrize("app", ["lab", "notebook"])
 def test_explore_is_driven_from_both_sides(lab, page, app):
     notebook = lab.new(page, SET_UP + "panel = explore(gallery['classic']); panel", app=app)
     panel = notebook.run(0)
@@ -221,7 +225,7 @@ def test_running_a_cell_again_and_again_leaks_nothing(lab, page):
     for _ in range(10):
         expect(board(notebook.run(2))).to_be_visible()
     assert notebook.ask(widgets) == after_one
-    for _ in range(200):
+    for _ in range(20):  # all is counted exactly, so a leak of one a run shows
         notebook.run(1)
     expect(page.locator(".ml-views")).to_have_count(2)
     assert (
@@ -262,7 +266,6 @@ files = psutil.Process().num_fds() if os.name == "posix" else 0
 LAPTOP = {"width": 1366, "height": 768}
 
 
-@pytest.mark.parametrize("app", ["lab", "notebook"])
 @pytest.mark.parametrize("shown", ["play", "explore"])
 def test_jupyter_keeps_its_own_keys(lab, page, app, shown):
     cells = (
