@@ -176,3 +176,29 @@ def test_code_with_half_a_bounds_check_plays_up_to_its_crash():
     assert "IndexError" in repr(play(gallery["tiny"], search))
     with pytest.raises(CheckFailed, match="IndexError"):
         check(search)
+
+
+PATH_AND_VISITS = """
+def search(grid, start, goal):
+    paths, seen, order = [[start]] * (grid[start[0]][start[1]] == 0), {start}, []
+    for path in paths:
+        order.append(path[-1])
+        if path[-1] == goal:
+            return FOUND
+        for a, b in (1, 0), (-1, 0), (0, 1), (0, -1):
+            r, c = cell = path[-1][0] + a, path[-1][1] + b
+            if free(grid, r, c) and cell not in seen:
+                seen.add(cell)
+                paths.append(path + [cell])
+    return NONE
+"""
+
+
+@pytest.mark.parametrize(
+    ("found", "none"),
+    [("path, order", "[], order"), ("path, order", "None, order"), ("order, path", "order, []"), ("order, path", "None"), ("[path, order]", "[[], order]"), ("path, len(order)", "None, len(order)"), ("len(order), path", "0, []")],
+)  # fmt: skip
+def test_the_path_is_found_among_other_things_that_are_returned(found, none):
+    search = adapt(mistakes.build(PATH_AND_VISITS, "FOUND", found, "NONE", none, name="search"))
+    for maze in gallery.values():
+        assert solve(maze, search).length == distance(maze.replace(moves=4))

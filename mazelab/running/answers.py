@@ -71,7 +71,8 @@ class Decoder:
         if isinstance(self.source, str):
             return remains.changed.get(self.source)
         whole = remains.returned
-        return whole[self.source] if type(whole) is tuple and len(whole) > self.source else None
+        has_it = type(whole) in (tuple, list) and len(whole) > self.source
+        return whole[self.source] if has_it else None
 
     def _says_yes(self, value: Any) -> bool:
         if self.source == "printed":
@@ -132,7 +133,8 @@ class Decoder:
 def decoders(remains: Remains, convention: Convention) -> Iterator[Decoder]:
     """Those worth trying, given what a successful run left. The ones that say most come first."""
     whole, ring = remains.returned, convention.ring
-    places = range(len(whole) if type(whole) is tuple and len(whole) < 5 else 0)
+    has_parts = type(whole) is tuple or type(whole) is list and len(whole) > 1
+    places = range(len(whole) if has_parts and len(whole) < 5 else 0)
     printed = ["printed"] if remains.printed else []
     sources: list[str | int] = ["returned", *places, *printed, *remains.changed]
     values = {source: Decoder("", source)._value(remains) for source in sources}
@@ -197,6 +199,8 @@ def _routes(value: Any, how: Decoder, maze: Maze) -> list[Path]:
         items = list(value) if hasattr(value, "__iter__") else _chain(value)
         head = items[0] if items and isinstance(items[0], list) else []
         is_many = head and not isinstance(head[0], Integral)
+        if is_many and not all(hasattr(route, "__iter__") for route in items):
+            raise Unreadable  # as (path, cost) is, taken whole
         routes = [
             [ours(cell_of(item)) for item in route]
             for route in (items if is_many else [items])

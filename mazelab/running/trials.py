@@ -64,12 +64,30 @@ class Trials:
         if not scores:
             return None
         decoder = min(scores, key=lambda each: (-scores[each], FORMS.index(each.form)))
+        equals = [d for d in scores if (scores[d], d.form) == (scores[decoder], decoder.form)]
+        if any(isinstance(each.source, int) for each in equals):
+            decoder = self._best_part(convention, equals, sealed)
         # Running out of steps on a long corridor shows a slow search, not a wrong convention.
         slow = sum(maze in self._unfinished for maze in mazes[2:4])
         perfect = scores[decoder] + slow == len(mazes)
         if decoder.form == "bool" and not (perfect and self._mostly_agrees(convention, decoder)):
             return None
         return Fit(convention, decoder, scores[decoder], perfect)
+
+    def _best_part(
+        self,
+        convention: Convention,
+        equals: list[Decoder],
+        sealed: list[tuple[Maze, Remains | None]],
+    ) -> Decoder:
+        """In (path, visits), only a dead end or a sealed maze shows which part is the path."""
+        forks = [(maze, self._try(convention, maze)) for maze in _forks(convention)]
+
+        def rights(decoder: Decoder) -> int:
+            denials = sum(_alone(decoder, run, maze) is None for maze, run in sealed if run)
+            return denials + sum(_is_right(decoder, run, maze) for maze, run in forks)
+
+        return max((each for each in equals if not each.is_aside), key=rights)
 
     def _is_the_answer(
         self, convention: Convention, decoder: Decoder, sealed: list[tuple[Maze, Remains | None]]
