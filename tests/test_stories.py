@@ -207,3 +207,36 @@ def test_with_no_story_it_shows_what_was_seen_and_claims_nothing():
     assert "Call go([(0, 0)], 0)." in told(trace)
     with pytest.raises(MazeError, match="cannot be compared"):
         assert compare(gallery["tiny"], mazelab.bfs, styles.deepening).first_difference
+
+
+def test_a_list_that_is_made_before_an_early_return_is_no_search():
+    def solver(grid, start, goal, moves):
+        waiting = [start]
+        if grid[0][0] or grid[-1][-1] or len(grid) < 3:
+            return [start, goal]
+        for cell in waiting:
+            waiting += styles.neighbours(grid, cell, moves)
+        return None
+
+    assert not play(Maze(["00"]), solver).visits
+
+
+def test_two_halves_that_begin_at_one_cell_are_not_shown_as_one():
+    def solver(grid, start, goal, moves):
+        ahead, back, met = deque([start]), deque([goal]), None
+        while ahead and back and not met:
+            for _ in range(len(ahead)):
+                cell = ahead.popleft()
+                if cell == goal:
+                    met = cell
+                    break
+                ahead.extend(styles.neighbours(grid, cell, moves))
+            for _ in range(len(back)):
+                cell = back.popleft()
+                if cell == start:
+                    met = cell
+                    break
+                back.extend(styles.neighbours(grid, cell, moves))
+        return [met]
+
+    assert play(Maze(["0"]), solver).visits in (None, [(0, 0), (0, 0)])

@@ -9,6 +9,7 @@ from ..running.paths import says_yes
 from ..running.solving import reading_of
 from .recognisers import Recognisers
 from .recorder import Recorder
+from .searches import NEARBY
 from .verifying import Proof, Refuted
 from .watchers import History
 
@@ -40,6 +41,9 @@ def find_search(run: Recorder, histories: list[History], path: Path | None) -> P
         rereads = rival.search.in_place and not (best.search.nested or best.search.in_place)
         if best.search.pool.sources[0].shape == "calls" and not same_source:
             continue  # a list that follows the calls may run a little ahead of them
+        is_popped = not (same_source or rival.search.nested or rival.search.in_place)
+        if is_popped and run.maze.start == run.goal and rival.steps[0] > best.steps[0] + NEARBY:
+            return None  # each half of a search from both ends may have had a turn
         if theirs == [*ours, best.maze.goal]:
             if rereads:
                 best = rival  # it read the goal where it lay, and stopped before taking it out

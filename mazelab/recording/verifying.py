@@ -257,7 +257,8 @@ class Proof:
             # Or another search, which was not seen, has taken a turn at the start.
             require(not earlier or any((r - row, c - col) not in self.near for r, c in earlier))
         require(len(visited) > 3 or not (search.hidden or search.view.flat and search.pool.written))
-        if not self.looked and (search.in_place or search.nested) and visited:
+        is_lone = not self.looked or (search.weak and len(self.cells) == 1)
+        if is_lone and (search.in_place or search.nested) and visited:
             require(self._is_in_a_search_loop())
         if not (search.nested or search.in_place) and self.ends[1] in set(self.cells) - visited:
             require(not self._goes_round_again())
