@@ -205,3 +205,11 @@ def test_a_rule_of_sameness_that_raises(capsys):
     assert "same= raised TypeError" in str(failure)
     with pytest.raises(MazeError, match="same= itself raised KeyError"):
         check(mazelab.bfs, like=mazelab.bfs, same=lambda a, b: {}["length"])
+
+
+def test_a_part_does_not_hold_if_it_has_a_failure_that_another_part_may_explain():
+    def always_a_path(grid, start, goal, moves):
+        return mazelab.bfs(grid, start, goal, moves) or [start] * passable(grid, *start)
+
+    parts = failure_of(always_a_path).parts
+    assert (parts["search"], parts["no path"], parts["endpoints"]) == (True, False, None)

@@ -137,7 +137,7 @@ def judged(examiner: Examiner, name: str, moves: int | Moves | None, wanted: lis
         if ("goal" in takes or p != "no path") and ("start" in takes or p != "endpoints")
     ]
     examiner.examine(_mazes(examiner, rules), wanted)
-    tried = {examiner.part_of(maze) for maze in examiner.passed}
+    tried = {examiner.part_of(maze) for maze in examiner.passed} - examiner.in_doubt
     finished_all = not examiner.unfinished and not examiner.left_out
     if finished_all and any(size(maze) > 4 * SMALL for maze in examiner.passed):
         tried.add("effort")

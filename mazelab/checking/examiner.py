@@ -64,6 +64,7 @@ class Examiner:
         self.too_deep: list[Maze] = []  # for Python's own limit on recursion
         self.left_out = 0  # for lack of time
         self.failures: dict[str, Failure] = {}
+        self.in_doubt: set[str] = set()  # parts with a failure that may belong to another part
         self.effort = 0
         self.gave_two_answers = False  # different and right, which `return None` never does
         self._first_answer: Any = None
@@ -88,6 +89,10 @@ class Examiner:
             if part in self.failures or not (part in wanted or for_effort):
                 continue
             if self._is_explained(maze, part):
+                continue
+            if self._may_be_explained(maze, part):
+                if part not in self.in_doubt and self.attempt(maze):
+                    self.in_doubt.add(part)
                 continue
             if self._is_behind(maze, weight / weights[-1]):
                 self.left_out += 1
@@ -220,9 +225,12 @@ class Examiner:
         if part != "endpoints":
             return False
         oblong = maze.grid.shape[0] != maze.grid.shape[1] or size(maze) < 9
-        shut = "goal" in self.task.takes and not maze.is_open(maze.goal)
-        by_shape = oblong and "shapes" in excused and not self.one_shape
-        return by_shape or (shut and "no path" in self.failures)
+        return oblong and "shapes" in excused and not self.one_shape
+
+    def _may_be_explained(self, maze: Maze, part: str) -> bool:
+        """Code that fails when there is no path may fail on a walled goal for that same reason."""
+        shut = part == "endpoints" and "goal" in self.task.takes and not maze.is_open(maze.goal)
+        return shut and "no path" in self.failures
 
     def _is_behind(self, maze: Maze, share: float) -> bool:
         """A solver that is slow on every maze gets an even sample of them, and every corridor."""
@@ -243,6 +251,7 @@ class Examiner:
                     return failure
                 alike = self.part_of(maze) == self.part_of(failure.maze)
                 alike = alike and maze not in tried and not self._is_explained(maze, failure.part)
+                alike = alike and not self._may_be_explained(maze, failure.part)
                 if alike and (smaller := self.attempt(maze)) and smaller.part == failure.part:
                     failure = smaller
                     break
