@@ -190,6 +190,7 @@ def test_a_problem_set_done_in_the_browser_is_graded_like_any_other(live, studen
 ENDLESS = {
     "while True: pass": "still running after 1 seconds",
     "while True: time.sleep(0.7)": "still running",
+    "while True:\n  try: time.sleep(0.1)\n  except: pass": "still running",
     "while True: display(1)": "still running",
     "while True: print('i is', 0)": "printed over 50,000",
     "limits.MAX_SECONDS, limits.MAX_MEGABYTES = 60, 0": "",
@@ -210,6 +211,21 @@ def test_a_cell_that_never_ends_is_stopped_and_other_output_is_whole(live, stude
         assert reason in notebook.execute(code)[1]
     assert 0 < student.evaluate("heard") < 1000  # the page would freeze on tens of thousands
     assert notebook.execute("del a; await asyncio.sleep(0); print(1)") == ["1\n", ""]
+
+    widgets = """import ipywidgets
+out, button = ipywidgets.Output(), ipywidgets.Button(description="Go")
+@button.on_click
+def endless(_):
+    with out:
+        while True: pass
+display(button, out)
+with out:
+    for n in range(300): print("row", n)
+limits.MAX_SECONDS = 1"""
+    output = notebook.run(type_into(notebook, "def count_moves", widgets))
+    expect(output.locator(".widget-output")).to_contain_text("row 299")
+    output.get_by_role("button", name="Go").click()
+    assert notebook.ask("'alive'") == "alive"
 
 
 def test_no_solution_is_published(live):
