@@ -156,7 +156,7 @@ def test_what_lecturers_put_in_a_notebook(offline, tmp_path):
 <a name="top"></a> <img src="m.png" alt="small" style="width: 50px; position: fixed">
 
 - [x] done
-- [ ] not yet
+- [ ] not yet $y$
 
 | $|x|$ | cost | more |
 | --- | --- | --- |
@@ -194,6 +194,7 @@ $\newcommand{\R}{\mathbb{R}}$ $"""
     expect(offline.locator("th, td")).to_have_text(["|x|", "cost", "more", "1", "$5", "$6"])
     assert offline.get_by_alt_text("small").bounding_box()["width"] == 50
     assert offline.evaluate("[...document.images].every((image) => image.naturalWidth)")
+    expect(offline.locator("main > ul")).to_have_css("padding-left", "40px")  # for the bullets
     words = offline.locator("main").text_content()
     for part in (
         "☑ done",
@@ -240,6 +241,8 @@ def test_answers_with_no_marker_are_known_by_their_name_or_title(tmp_path):
         (r"\begin{gather} a \\[3pt] b \nonumber \end{gather}", ["a", "b"]),
         ("\\begin{array}{c} a \\\\\\\n b \\end{array}", ["a", "b"]),
         (r"\begin{equation} x \text{ if $y$} \end{equation}", ["xify"]),
+        (r"\begin{cases} 1 & x \\ 0 & \end{cases}", ["{", "1x", "0"]),
+        (r"\arg\max A \xrightarrow{r_{2}} B", ["argmaxA⟶r2B"]),
         (r"\begin{alignat}{2} a &= b \end{alignat}", None),
         (r"\begin{unknown} a \end{unknown}", None),
         (r"\text{costs \$5}", None),
@@ -252,6 +255,12 @@ def test_maths_is_drawn_rightly_or_shown_as_typed(latex, rows):
         assert drawn.startswith("<code>") and texts == [latex]
     else:
         assert ["".join(text.split()) for text in texts if text] == rows
+
+
+def test_the_bar_of_a_matrix_is_where_it_was_typed():
+    drawn = Maths().html(r"\begin{array}{cc|cc} 1&2&3&4 \\ \hline 5&6&7&8 \end{array}", "block")
+    for line, cells in {"line-before": "37", "line-above": "5678"}.items():
+        assert re.findall(rf"{line}[^>]*><mn>(\d)", drawn) == [*cells]
 
 
 def test_an_export_says_what_students_will_not_get(tmp_path):
