@@ -225,7 +225,7 @@ def test_running_a_cell_again_and_again_leaks_nothing(lab, page):
     for _ in range(10):
         expect(board(notebook.run(2))).to_be_visible()
     assert notebook.ask(widgets) == after_one
-    for _ in range(20):  # all is counted exactly, so a leak of one a run shows
+    for _ in range(200):
         notebook.run(1)
     expect(page.locator(".ml-views")).to_have_count(2)
     assert (

@@ -193,8 +193,6 @@ ENDLESS = {
     "while True:\n  try: time.sleep(0.1)\n  except: pass": "still running",
     "while True: display(1)": "still running",
     "while True: print('i is', 0)": "printed over 50,000",
-    "limits.MAX_SECONDS, limits.MAX_MEGABYTES = 60, 0": "",
-    "a = []\nwhile True: a.append((len(a), 1))": "filling the memory",
 }
 
 
@@ -209,6 +207,8 @@ def test_a_cell_that_never_ends_is_stopped_and_other_output_is_whole(live, stude
     notebook.execute("limits.MAX_SECONDS = 1")
     for code, reason in ENDLESS.items():
         assert reason in notebook.execute(code)[1]
+    notebook.execute("limits.MAX_SECONDS, limits.MAX_MEGABYTES = 60, 0")
+    assert "filling the memory" in notebook.execute("a = []\nwhile True: a.append((len(a), 1))")[1]
     assert 0 < student.evaluate("heard") < 1000  # the page would freeze on tens of thousands
     assert notebook.execute("del a; await asyncio.sleep(0); print(1)") == ["1\n", ""]
 
