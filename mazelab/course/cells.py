@@ -29,9 +29,8 @@ ONLY_IN_JUPYTER = "only-in-jupyter"
 ATTRIBUTES = {"class", "id", "name", "style", "color", *maths.ATTRIBUTES.split()}
 MEDIA = {tag: {"src", "type", "controls", "loop"} for tag in ("video", "audio", "source")}
 STYLES = {"width", "max-width", "text-align", "font-weight", "font-style", "color"}
-ADDRESS = re.compile(
-    r"""(<(?:a|img|iframe|video|audio|source)\b[^<>]*?\s)(href|src)=(["'])(.*?)\3"""
-)
+LINKING = "|".join(["a", "img", "iframe", *MEDIA])
+ADDRESS = re.compile(rf"""(<(?:{LINKING})\b[^<>]*?\s)(href|src)=(["'])(.*?)\3""")
 PICTURES = "image/gif", "image/png", "image/jpeg", "image/svg+xml"
 
 

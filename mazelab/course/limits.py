@@ -168,7 +168,7 @@ class Limits:
     def ask(self, usual: Callable[..., Any], *prompt: Any) -> Any:
         """The time that a person takes to answer does not count."""
         self.flush()
-        self.deadline = sys.float_info.max
+        self.deadline = sys.float_info.max  # not infinity, which means that no cell is running
         try:
             return usual(*prompt)
         finally:

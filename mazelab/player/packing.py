@@ -17,7 +17,8 @@ from ..plots import FILLS, MAX_DETAILED_CELLS, MAX_LABELLED_CELLS, PALETTE
 from ..recording.panels import Panel
 from ..recording.story import Event
 from ..recording.trace import Outcome, Trace, deepest
-from ..recording.values import UNSEEN, is_cell, text_of
+from ..recording.values import UNSEEN, text_of
+from ..running.paths import is_cell
 from .listing import Token, listing
 
 Retouch = Callable[[list[Token]], list[Token]]

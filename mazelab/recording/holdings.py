@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..maze import Cell, Maze
-from .values import UNSEEN, built_in, freeze, is_cell, item_of
+from ..running.paths import is_cell
+from .values import UNSEEN, built_in, freeze, item_of
 from .watchers import MAX_ENTRIES, History, Holders, Watcher
 
 MAX_ALIKE = 4  # collections under one name, or copies of the grid, that are followed

@@ -5,7 +5,8 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..maze import Cell, Maze, reach
-from .values import Route, is_cell
+from ..running.paths import is_cell
+from .values import Route
 
 Reader = Callable[[Any], Any]  # takes the cell out of an entry
 

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..running.paths import is_cell
 from .recorder import Recorder
 from .roles import Roles
 from .searches import is_fixed_array
-from .values import UNSEEN, is_cell, text_of
+from .values import UNSEEN, text_of
 from .watchers import NEVER, History
 
 MAX_LITERAL_PANELS = 3

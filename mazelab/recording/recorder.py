@@ -11,10 +11,11 @@ from typing import Any
 
 from ..maze import WALL, Maze, Solver
 from ..running.guard import Guard, Hook
+from ..running.paths import is_cell
 from ..running.reading import nested
 from .effects import Effects, Probe, effects_by_line
 from .holdings import QUEUES, Collections, Tables, look_up
-from .values import UNSEEN, built_in, freeze, is_cell, item_of
+from .values import UNSEEN, built_in, freeze, item_of
 from .watchers import History
 
 Log = tuple[str, "array[int]", list[Any]]  # a variable's name, steps and values

@@ -11,12 +11,12 @@ from operator import itemgetter
 from typing import Any
 
 from ..maze import Cell, Path
+from ..running.paths import is_cell
 from .choosing import find_search
 from .holdings import Write
 from .locating import Locator, View
 from .recorder import Recorder
 from .searches import Search
-from .values import is_cell
 from .verifying import Proof
 from .watchers import NEVER, History
 

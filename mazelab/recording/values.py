@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from types import MemberDescriptorType
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 
 from ..maze import Cell
+from ..running.paths import is_cell
 
 UNSEEN: Any = ...  # stands for a value that is not there, or is not kept
 _FIELDS = MemberDescriptorType, type(vars(namedtuple("Pair", "a b"))["a"])
@@ -24,10 +25,6 @@ class Route:
 
     last: Cell | complex
     length: int
-
-
-def is_cell(value: Any) -> TypeGuard[Cell]:
-    return type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int
 
 
 def _built_in(kind: Any) -> Any:

@@ -6,7 +6,8 @@ from itertools import chain, islice, pairwise, repeat
 from operator import is_
 from typing import Any
 
-from .values import freeze, is_cell, is_plain
+from ..running.paths import is_cell
+from .values import freeze, is_plain
 
 NEVER = 2**30
 MAX_ENTRIES = 500_000  # a collection that has exploded would take the log with it

@@ -14,7 +14,7 @@ from ..maze import OPEN, WALL, Cell, Maze, Path
 from ..padding import shift
 from ..solvers import bfs
 from .conventions import Convention, Remains
-from .paths import Claim
+from .paths import Claim, is_cell
 
 Answer = list[Path] | Claim | None  # every path that it gives, in its own order
 FORMS = "cells", "directions", "marked", "length", "bool"
@@ -224,7 +224,7 @@ def _chain(node: Any) -> list[Any]:
 
 def cell_of(item: Any) -> Cell:
     """From a pair, a tuple such as (i, j, di), the text "(1, 2)" or an object."""
-    if type(item) is tuple and len(item) == 2 and type(item[0]) is type(item[1]) is int:
+    if is_cell(item):
         return item  # the usual case, kept quick
     if isinstance(item, str):
         item = [*map(int, re.findall(r"-?\d+", item))]

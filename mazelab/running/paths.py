@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -24,6 +24,10 @@ class Claim:
         if self.flaw:
             return f"a broken path: {self.flaw}"
         return "yes" if self.moves is None else f"a length of {counted(self.moves, 'move')}"
+
+
+def is_cell(value: Any) -> TypeGuard[Cell]:
+    return type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int
 
 
 def as_path(answer: Any) -> Path | None:
